@@ -1,0 +1,1 @@
+"""Benchmarks on real pools. Run them with `make bench`."""

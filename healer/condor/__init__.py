@@ -1,0 +1,1 @@
+"""Everything that touches HTCondor. No other package imports its bindings."""

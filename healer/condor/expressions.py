@@ -1,0 +1,94 @@
+"""Read and evaluate ClassAds whose owners may have put anything in them."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from healer.condor.bindings import classad
+
+# An expression's length once its references are written out. Forty attributes that each name the last one twice
+# would take days to evaluate, and real ones stay under a tenth of this.
+MAX_EXPANDED_LENGTH = 100_000
+MAX_REFERENCE_DEPTH = 50
+
+# These build or repeat expressions as they run, so their cost cannot be read from the text.
+_UNBOUNDED = re.compile(r"\b(eval|evalInEachContext|countMatches)\s*\(", re.IGNORECASE)
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|([A-Za-z_]\w*)""")
+
+
+class UnsafeExpressionError(Exception):
+    """An expression is too large, circular or dynamic to evaluate in bounded time."""
+
+
+def plain(ad: classad.ClassAd) -> dict[str, Any]:
+    """An ad's attributes by lower-case name. Undefined is None, and an expression is the text `/Expr(...)/`.
+
+    Going through JSON is faster than asking for each value, and leaves no `Value.Undefined`, which equals 2.
+    """
+    return {name.lower(): value for name, value in json.loads(_text(ad.printJson), strict=False).items()}
+
+
+def is_expression(value: object) -> bool:
+    return type(value) is str and value.startswith("/Expr(")
+
+
+def text_of(expression: classad.ExprTree | classad.ClassAd) -> str:
+    return _text(expression.__repr__)
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> classad.ExprTree:
+    """Parse one whole expression, or raise ValueError."""
+    try:
+        # The bindings paste the text into `[expression = ...]`, so by itself `a; b = c` would pass as `a`.
+        classad.ExprTree(f"{{{text}}}")
+        return classad.ExprTree(f"({text})")
+    except classad.ClassAdException:
+        raise ValueError("not a valid ClassAd expression") from None
+
+
+@lru_cache(maxsize=4096)
+def names_in(text: str) -> tuple[str, ...]:
+    """Every word of an expression that could name an attribute, in lower case, once per use."""
+    return tuple((quoted or word).lower() for quoted, word in _TOKEN.findall(text) if quoted or word)
+
+
+def evaluate(text: str, ad: classad.ClassAd) -> bool | int | float | str | None:
+    """Evaluate trusted `text` in an untrusted ad. Undefined, errors, lists and ads give None."""
+    check_cost(text, ad)
+    try:
+        value = parse(text).eval(ad)
+    except (classad.ClassAdException, UnicodeDecodeError):
+        return None
+    return value if type(value) in (bool, int, float, str) else None
+
+
+def check_cost(text: str, *ads: classad.ClassAd) -> None:
+    """Raise UnsafeExpressionError unless `text` is quick to evaluate with its names looked up in these ads."""
+    lengths: dict[str, int] = {}
+
+    def expanded(expression: str, depth: int) -> int:
+        if depth > MAX_REFERENCE_DEPTH:
+            raise UnsafeExpressionError("an expression is circular or nested too deeply")
+        total = len(expression)
+        for name in names_in(expression) if total <= MAX_EXPANDED_LENGTH else ():
+            if name not in lengths:
+                found = [text_of(ad.lookup(name)) for ad in ads if name in ad]
+                if any(_UNBOUNDED.search(definition) for definition in found):
+                    raise UnsafeExpressionError("an expression calls eval")
+                lengths[name] = sum(expanded(definition, depth + 1) for definition in found)
+            total += lengths[name]
+        if total > MAX_EXPANDED_LENGTH:
+            raise UnsafeExpressionError("an expression is too large")
+        return total
+
+    expanded(text, 0)
+
+
+def _text(render: Callable[[], str]) -> str:
+    try:
+        return render()
+    except UnicodeDecodeError as error:  # such as a Latin-1 file name in a hold reason
+        return error.object.decode(errors="replace")

@@ -1,0 +1,1 @@
+"""Step 2, diagnose: name the cause of each problem. Pure."""

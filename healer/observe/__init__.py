@@ -1,0 +1,1 @@
+"""Step 1, observe: read queues, pools and DAG files, in workers that can be killed."""

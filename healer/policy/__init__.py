@@ -1,0 +1,1 @@
+"""The policy language: its schema, and reading it from YAML."""

@@ -1,0 +1,1 @@
+"""Step 6, record: the journal, the log and the metrics."""

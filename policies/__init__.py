@@ -1,0 +1,1 @@
+"""The shipped policy, the table of hold causes and the example policies."""
