@@ -1,0 +1,1 @@
+"""Read DAG files and DAGMan's log. Nothing here talks to HTCondor."""
