@@ -8,39 +8,87 @@
 #   - A quoted expression that only tests usage against the request reads "memory usage exceeded the request".
 #   - Code 12 is output and 13 is input, whichever version wrote it. Codes past 1000 read 1000.
 
+# Ways to say one thing, which the rows below refer to by name.
 wordings:
   - &memory '\b(mem|memory|ram|rss|oom|resident ?set\w*|request_?memory|memory_?usage)\b'
   - &disk '\b(disk|scratch|sandbox|request_?disk|disk_?usage)\b'
   - &time '\b(run ?time|wall[ -]?(time|clock)|time.limit|duration|(too|how) long|hours|days|lifetime)\b'
-  - &overrun 'exceed|\b(over|above|beyond|past)\b|(more|higher|greater|larger|bigger)\b.{0,30} than|>|too (much|high|large)|out.?gr[eo]w|overr[au]n|overus|surpass|violat|exhaust|reached|\bhit\b|out.of.(memory|disk|scratch)|\boom|/limit|not enough|insufficient|(request\w*|asked).{0,30}\bused?\b|\bused?\b.{0,40}(request|asked)'
-  - &request 'request|\basked|allocat|allot|provision|reserv|assigned|claimed|granted|declared|cgroup|\b(its|your|slot\S*) (\w+ )?(mem|disk|scratch|limit|size)|\bslot (has|provides|offers)|(memory|disk)( usage)?[ /]limit|\boom|out.of.memory'
-  - &cap '\b(max|maximum|cap|capped|ceiling|quota|rules?|fixed|absolute|regardless|global|any (slot|machine|node)|largest)\b|(site|pool|cluster|queue|group|user|vo|partition|system|hard|job)[ -]wide|\b(site|pool|cluster|queue|group|vo|partition|system|policy|per.(job|core|user))(.s)? (\w+ )?limit|limit (\S+ ){0,4}(for|on|at|of|by|in) (this|the|all|every|our) (site|pool|cluster|queue|group|admin|jobs|\w+ queue)|\b(allowed|permitted) (at|on|by|for|here|per)|per (job|core|user)'
-  - &not-an-overrun '\b(gpu|cuda|vram|video|device|swap|inodes?|under|below|less than|lower than|only used|used only|unused|wast\w+|efficien\w+|undefined|invalid|missing|must|not (set|exceed\w*|specif\w+)|within)\b|over.?(request|estimat|provision)|request(ed|s|ing)? (far |much )?(more|too)|^(error from _: )?(the |your |job.?s? )*(request(ed)?[_ ]?(memory|disk)|(memory|disk) request)( \w+)?( \(?_\)?| of _)?( \w+)? (is |was )?(exceeds|greater|larger|higher|more|above|over|too|>)|(node|machine|host|system|worker|server|point) (is |was |ran |has run )?(out of|low on|short of)|\b(home|spool|access point|submit (node|host))\b'
-  - &no-file 'no such (file|dir|key|bucket|object)|(does ?n.t|does not|did not) exist|cannot find|not (be )?found|non-?existent|\benoent'
-  - &denied 'permission|denied|not permitted|forbidden|unauthori[sz]ed|not (authori[sz]ed|allowed)|authenticat|authori[sz]ation|credential|\btoken|expired|signature|\blogin|invalidaccesskey|\b40[137]\b'
-  - &full 'no space left|quota|(disk|device|file ?system|volume|storage)( is)? full|(insufficient|not enough|out of) (\w+ )?(space|storage)|\benospc|\b507\b'
+  - &overrun
+    - 'exceed|(stay|keep|fit) (with)?in|(times|twice|double) (its|the|your|what)|\b(over|above|beyond|past)\b'
+    - '(more|higher|greater|larger|bigger)\b.{0,30} than|>|too (much|high|large)|out.?gr[eo]w|overr[au]n|overus|surpass'
+    - 'violat|exhaust|reached|\bhit\b|out.of.(memory|disk|scratch)|\boom|/limit|not enough|insufficient'
+    - '(request\w*|asked).{0,30}\bused?\b|\bused?\b.{0,40}(request|asked)'
+  - &request
+    - 'request|\basked|allocat|allot|provision|reserv|assigned|claimed|granted|declared|cgroup'
+    - '\b(its|your|slot\S*) (\w+ )?(mem|disk|scratch|limit|size)|\bslot (has|provides|offers)|\boom|out.of.memory'
+  - &a-limit '(mem\w*|disk|ram|rss)( \w+)?[ /]limit'
+  - &site
+    - '\b(site|pool|cluster|queue|partition|glidein|pilot|vo|group|experiment|opportunistic|here|jobs|allowed)\b'
+    - '\b(admin|permit)|(by|per|under) (\w+ )?policy'
+  - &cap
+    - '\b(max|maximum|cap|capped|ceiling|quota|rules?|fixed|absolute|regardless|global|any (slot|machine|node)|largest)\b'
+    - '(site|pool|cluster|queue|group|user|vo|partition|system)[ -]wide|the most\b|can be requested|(not|n.t) help'
+    - '\b(site|pool|cluster|queue|group|vo|partition|system|policy|per.(job|core|user))(.s)? (\w+ )?limit'
+    - 'limit (\S+ ){0,4}(for|on|at|of|by|in) (this|the|all|every|our) (site|pool|cluster|queue|group|admin|jobs|\w+ queue)'
+    - '\b(allowed|permitted) (at|on|by|for|here|per)|per (job|core|user)'
+  - &not-an-overrun
+    - '\b(gpu|cuda|vram|video|device|swap|inodes?|under|below|less than|lower than|only used|used only|unused|wast\w+|efficien\w+|undefined|invalid|missing|must|not (set|exceed\w*|specif\w+)|(is|was|stayed|well) within)\b'
+    - 'over-?(request|estimat|provision)|\b(request(ed|s)|ask(ed|s) for) (far |much )?(more|too)'
+    - '(memory|disk) (requested|asked for) (\w+ ){0,5}(is|was|exceeds)\b|(all|running|your) jobs'
+    - '^(error from _: )?(the |your |job.?s? )*(request(ed)?[_ ]?(memory|disk)|(memory|disk) request)( \w+)?( \(?_\)?| of _)?( \w+)? (is |was )?(exceeds|greater|larger|higher|more|above|over|too|>)'
+    - '(node|machine|host|system|worker|server|point)(.s|-wide)? (\w+ ){0,3}(out.of|low on|short of|oom)'
+    - '(node|machine|host|system|worker)(.s)? (memory|disk|ram)|pressure|shared mem|(disk|space|allocation) (on|in|under) _'
+    - '\b(home|spool|access point|submit (node|host))\b'
+  - &another-limit
+    - '\b(run ?time|wall[ -]?(time|clock)|duration|too (long|many|often)|cpus?|cores|threads|(re)?starts|restarted|attempts|idle|no space left|full)\b'
+    - '\b(or|and|its|requested|allowed) time|time (or|and|limit|exceed)|\|\||&&'
+  - &no-file
+    - 'no such (file|dir|key|bucket|object)|(does ?n.t|does not|did not) exist|not (be )?(found|located)'
+    - '(n.t|not|to) (find|locate)|non-?existent|\benoent'
+  - &denied
+    - 'permission|denied|not permitted|forbidden|unauthori[sz]ed|not (authori[sz]ed|allowed)|\bauth\b|authenticat'
+    - 'password|\bprivileg|restricted|suspended|banned|blocked|revoked|no (read |write )?access|authori[sz]ation'
+    - 'credential|\btoken|expired|signature|\blogin|invalidaccesskey|\b40[137]\b'
+  - &full
+    - 'no space left|quota|(disk|device|file ?system|volume|storage)( is)? full'
+    - '(insufficient|not enough|out of) (\w+ )?(space|storage)|\benospc|\b507\b'
   - &bad-mount 'stale (nfs )?(file )?handle|input/output error|\bi/o error|transport endpoint'
   - &remote '<url>|plugin|using protocol|\bdownload|\bcurl|pelican|xrootd|\bhttp'
   - &passing
-    - '\b(408|425|429|50[0234]|52\d)\b|bad gateway|internal ?(server )?error|unavailable|too many (requests|conn|open)|slow ?down|rate.?limit|throttl|overload|\bbusy|maintenance'
-    - 'timed?[ -]?out|deadline|too slow|slow ?transfer|stall|(lack of|no) progress|stopped ?transfer|temporar|transient|try again|\bretr(y later|yable)'
-    - 'connection (\w+ ){0,2}(reset|refused|closed|lost|abort|dropp|broke|fail|error|terminat|interrupt)|(lost|closed|dropped|reset|refused) (\w+ ){0,2}connection|(n.t|not|to) (connect|contact|reach)\b|error connecting|unreachable|no route to host|(network|host|server) is down|broken pipe|disconnect|hung up|socket (error|closed)|\beconn|(recv|send) failure|failure when receiving|handshake|ssl.(connect|read)|goaway|stream error|not closed cleanly|(not|stopped) respond|no response|goahead'
-    - '(n.t|not|to) resolve|name resolution|name or service|no such host|(unknown|find) host|host ?(name )?not found|\bdns\b|misbehaving'
-    - '\beof\b|empty reply|transfer closed|partial (file|transfer)|truncated|incomplete|short read|premature|(match|than) (the )?expected (size|length)|size mismatch|bytes (remaining|missing)'
+    - '\b(408|425|429|50[0234]|52\d)\b|bad gateway|internal ?(server )?error|unavailable|too many (requests|conn|open)'
+    - 'slow ?down|rate.?limit|throttl|overload|\bbusy|maintenance|restarting|shutting down'
+    - 'timed?[ -]?out|deadline|(operation|timer) expired|too slow|slow ?transfer|\bstall|(lack of|no) progress'
+    - 'stopped ?transfer|temporar(ily|y (\w+ )?(fail|error|problem|outage|glitch))|transient|try again'
+    - '\bretr(y later|yable)'
+    - 'connection (\w+ ){0,6}(reset|refused|closed|lost|abort|dropp|broke|fail|error|terminat|interrupt)'
+    - '(lost|closed|dropped|reset|refused) (\w+ ){0,2}connection|(n.t|not|to) (connect|contact|reach)\b'
+    - 'error connecting|connect error|unreachable|no route to host|(network|host|server) is down|broken pipe|hung up'
+    - 'gone away|socket closed|\beconn|(recv|send) failure|failure when receiving|handshake|ssl.(connect|read)|goaway'
+    - 'disconnect|stream error|not closed cleanly|(not|stopped) respond|no response|goahead'
+    - '(n.t|not|to) resolve|name resolution|name or service|no such host|(unknown|find) host|host ?(name )?not found'
+    - '\bdns\b|misbehaving'
+    - '\beof\b|empty (reply|response)|server returned nothing'
+    - '(network|communication|socket) (\w+ )?(error|fail|drop|problem|outage)|transfer closed|partial (file|transfer)'
+    - 'truncated|incomplete|short read|premature|(match|than) (the )?expected (size|length)|size mismatch'
+    - 'bytes (remaining|missing)'
+  - &grid
+    - '\b(arc|ce|gahp|gram|globus|cream|blah|gce|azure)(\b|_)|condor_job_|grid|gatekeeper|schedd|remote'
+    - 'submi(t|ssion)|stage.?in'
+  - &grid-lasting 'certificate|start (the )?gahp|job (failed|timed|exceed)|lrms|stage.?out|invalid|\b40[04]\b'
 
 causes:
   # On purpose
   - {name: user-hold, code: 1}
   - {name: submitted-on-hold, code: 15}
   - {name: spooling, code: 16}
-  - {name: memory, code: 3, subcode: 34, reason: [*memory, 'signal', 'expression _', '^$'], unless: *disk}
-  - {name: out-of-resources, code: 3, subcode: 34, reason: [*disk, *time]}
-  - {name: memory, code: 3, subcode: 34}
+  - {name: out-of-resources, code: 3, subcode: 34, reason: [*disk, *time], unless: *memory}
+  - {name: memory, code: 3, subcode: 34}  # how some frameworks report a kill for lack of memory
   - {name: owner-policy, code: 3}
 
   # Limits that HTCondor enforces
   - {name: memory, code: 34, subcode: 102}
   - {name: disk, code: 34, subcode: 104}
+  - {name: memory, code: 34, reason: 'gone over (\w+ )?memory limit'}
   - {name: memory, code: 34, reason: *memory, unless: [*disk, *cap, *not-an-overrun]}
   - {name: disk, code: 34, reason: *disk, unless: [*memory, *cap, *not-an-overrun]}
   - {name: out-of-resources, code: 34}
@@ -50,15 +98,22 @@ causes:
   - {name: transfer-too-big, code: [32, 33]}
 
   # A site's policies. Sites reuse subcodes, so the words decide.
-  - {name: site-cap, code: &policies [21, 26], reason: [*memory, *disk], also: *cap, unless: '(max|maximum|peak) (\w+ )?(usage|used|rss)|\brule\b.*request'}
+  - name: site-cap
+    code: &policies [21, 26]
+    reason: [*memory, *disk]
+    also: *cap
+    unless:
+      - '(max|maximum|peak) (\w+ )?(usage|used|rss).*request|max\w* (\w+ ){0,3}requested|requested max|\brule\b.*request'
   - {name: resource-policy, code: *policies, reason: [*memory, *disk], also: *not-an-overrun}
   - {name: run-time, code: *policies, reason: *time, unless: [*memory, *disk]}
-  - {name: resource-policy, code: *policies, reason: [*memory, *disk], also: ['(\bor|either) .{0,20}(time|clock|cpu)', '(time|clock|cpus?),? or ', 'no space left|\bfull\b']}
+  - {name: resource-policy, code: *policies, reason: [*memory, *disk], also: *another-limit}
   - {name: resource-policy, code: *policies, reason: [*memory, *disk], unless: *overrun}
-  - {name: memory, code: *policies, reason: *memory, also: *request, unless: [*disk, '(time|clock) (limit )?exceed|exceeded (\w+ ){0,2}(run|wall)']}
-  - {name: disk, code: *policies, reason: *disk, also: *request, unless: [*memory, '(time|clock) (limit )?exceed|exceeded (\w+ ){0,2}(run|wall)']}
-  - {name: memory, code: 21, subcode: 102, reason: [*memory, '^(error from _:)?$'], unless: [*disk, *time, '_ ?[gmt]i?b?\b']}
-  - {name: disk, code: 21, subcode: 104, reason: [*disk, '^(error from _:)?$'], unless: [*memory, *time, '_ ?[gmt]i?b?\b']}
+  - {name: memory, code: *policies, reason: *memory, also: *request, unless: *disk}
+  - {name: disk, code: *policies, reason: *disk, also: *request, unless: *memory}
+  - {name: memory, code: *policies, reason: *memory, also: *a-limit, unless: [*disk, *site]}
+  - {name: disk, code: *policies, reason: *disk, also: *a-limit, unless: [*memory, *site]}
+  - {name: memory, code: 21, subcode: 102, reason: [*memory, '^(error from _:)?$'], unless: [*disk, *site, *time, '_ ?[gmt]i?b?\b']}
+  - {name: disk, code: 21, subcode: 104, reason: [*disk, '^(error from _:)?$'], unless: [*memory, *site, *time, '_ ?[gmt]i?b?\b']}
   - {name: resource-policy, code: *policies, reason: [*memory, *disk]}
   - {name: worker-policy, code: 21}
   - {name: site-policy, code: 26}
@@ -69,29 +124,80 @@ causes:
   - name: plugin-broken
     code: *transfers
     reason:
-      - 'by signal|\(signal|\bsig(segv|abrt|kill|bus|ill)|segmentation|segfault|core dump|crash|\bpanic|traceback|shared librar|(import|modulenotfound|syntax)error|command not found|interpreter'
-      - 'unable to open output file|no valid classad|no (result|output)|(not|without) (report|produc|writ|return)\w* (an?y? )?(result|output|transfererror)|failed unexpectedly'
-      - 'not operational|plugin for type|plugin (_ )?(was |is )?not (found|allowed)|no plugin|failed to (execute|launch|invoke)|transfers are disabled'
+      - 'by signal|plugin (\S+ ){0,3}(died|aborted|killed|terminated|broke)|abnormal|(uncaught|unhandled) exception'
+      - '\(signal|\bsig(segv|abrt|kill|bus|ill)|segmentation|segfault|core dump|crash|\bpanic|traceback|shared librar'
+      - '(import|modulenotfound|syntax|key|value|type|attribute|name|index)error|command not found|not installed|interpreter'
+      - 'unable to open output file|no valid classad|no (result|output)'
+      - 'plugin (\S+ ){0,3}(no|nothing|empty|invalid|unparse?able|malformed)\b( (answer|status|report|class|result|output)|$| <| for)'
+      - '(not|without) (report|produc|writ|return)\w* (an?y? )?(result|output|transfererror)|failed unexpectedly'
+      - 'not operational|plugin for type|plugin (_ )?(was |is )?not (found|allowed|executable)|no plugin'
+      - 'failed to (execute|launch|invoke)|transfers are disabled'
     source: host
   - {name: transfer-too-big, code: *transfers, reason: 'max total|max_transfer|too (large|big)|\b413\b'}
-  - {name: host-fault, code: 13, subcode: [28, 30, 122], unless: &at-access-point 'failure at (the )?access point|shadow at _ failed', source: host}
-  - {name: host-fault, code: 13, reason: 'no space left|disk quota|(disk|scratch|file ?system)( is)? full|read-only file|\benospc|(not enough|out of|insufficient) (disk )?space', unless: [*at-access-point, 'server (returned|respond)|\b[45]\d\d\b'], source: host}
+  - name: host-fault
+    code: 13
+    subcode: [28, 30, 122]
+    unless: &at-access-point 'failure at (the )?access point|shadow at _ failed'
+    source: host
+  - name: host-fault
+    code: 13
+    reason:
+      - 'no space left|disk quota|(disk|scratch|file ?system)( is)? full|read-only file|\benospc'
+      - '(not enough|out of|insufficient) (disk )?space'
+    unless: [*at-access-point, 'server (returned|respond)|\b[45]\d\d\b']
+    source: host
   - {name: remote-full, code: *transfers, reason: *full, also: *remote, unless: '\b429\b', source: url}
   - {name: storage-full, code: [7, 9, 12, 13, 22], subcode: [28, 122], source: filesystem}
   - {name: storage-full, code: [7, 9, 12, 13, 22], reason: *full, unless: *remote, source: filesystem}
   - {name: output-transient, code: 12, reason: 'stdio-file', also: *no-file, unless: *at-access-point, source: host}
-  - {name: output-missing, code: 12, reason: 'local (file|object|path|source)|\b(l?stat|open) _: no such|reading from file', also: *no-file, unless: [*at-access-point, '\b4\d\d\b|server|remote']}
-  - {name: output-missing, code: 12, reason: 'failure at (the )?execution point|starter at _ failed to send|output file', also: [*no-file, '(not|never) (\w+ )?(produce|create|writ)|missing'], unless: [*at-access-point, *remote, 'failed to (write|create)|destination']}
+  - name: output-missing
+    code: 12
+    reason: 'local (file|object|path|source)|\bl?stat _: no such|reading from file'
+    also: *no-file
+    unless: [*at-access-point, *denied, '\b4\d\d\b|server|remote']
+  - name: output-missing
+    code: 12
+    reason: 'failure at (the )?execution point|starter at _ failed to send|output file'
+    also:
+      - *no-file
+      - '((was|were|did|has) not|never) (been )?(produce|create|writ|wrote)|(is|are|was) missing|missing output'
+    unless: [*at-access-point, *remote, *passing, 'to (write|create)|writing|destination|attribute|scratch|sandbox']
   - {name: output-destination, code: 12, reason: *no-file, unless: [*remote, *passing], source: filesystem}
   - {name: input-missing, code: 13, subcode: [2, 20], unless: *remote, source: filesystem}
   - {name: input-missing, code: 13, reason: *no-file, unless: [*remote, *passing], source: filesystem}
-  - {name: remote-missing, code: *transfers, reason: [*no-file, '\b(404|410)\b|nosuch(key|bucket)|notfound|no namespace|\bgone\b|no longer (exist|avail)|been (deleted|removed)'], also: *remote, unless: 'host ?(name )?not (be )?found|find host', source: url}
-  - {name: remote-denied, code: *transfers, reason: *denied, also: *remote, unless: '(operation|timer|timeout|deadline) (has )?expired', source: url}
+  - name: remote-missing
+    code: *transfers
+    reason:
+      - *no-file
+      - '\b(404|410)\b|nosuch(key|bucket)|notfound|no namespace|(is|are|was) (gone|missing|absent)'
+      - 'missing (file|object|input)|no servers (are available|have)|n.t (open|read|find) (a )?(file|_)'
+      - 'unknown (file|object|bucket|path)|no longer (exist|avail)|been (deleted|removed)'
+    also: *remote
+    unless: 'host ?(name )?not (be )?found|(find|locate) (the )?(host|server)'
+    source: url
   - {name: remote-certificate, code: *transfers, reason: 'certificate|\bca (cert|bundle)|unknown authority', source: url}
-  - {name: remote-refused, code: *transfers, reason: '\b(40[0-79]|41\d|42[0-46-8]|4[3-9]\d|50[15])\b|already exists|file exists|bad request|malformed|illegal format|(invalid|bad) (url|uri|port)|unsupported|not (supported|implemented)|redirects|(non-?|not )retryable|permanent|is a (directory|collection)|specification|overwrite', also: *remote, source: url}
+  - name: remote-denied
+    code: *transfers
+    reason: *denied
+    also: *remote
+    unless: '(operation|timer|timeout|deadline) (has )?expired'
+    source: url
+  - name: remote-refused
+    code: *transfers
+    reason:
+      - '\b(40[0-79]|41\d|42[0-46-8]|4[3-9]\d|50[15]|5[35]\d)\b|(already|file) exists|bad request|malformed|illegal format'
+      - '(invalid|bad) (url|uri|port|host|path|arg|request|option)|url rejected|unsupported|not (supported|implemented)'
+      - 'redirects|(non-?|not )retryable|permanent|is a (directory|collection)|specification|overwrite|disabled'
+    also: *remote
+    source: url
   - {name: file-denied, code: *transfers, subcode: 13, unless: *remote, source: filesystem}
   - {name: file-denied, code: *transfers, reason: *denied, unless: [*remote, *passing], source: filesystem}
-  - {name: host-fault, code: 13, reason: *bad-mount, also: 'failed to (write|create)|writing to', unless: [*at-access-point, *remote], source: host}
+  - name: host-fault
+    code: 13
+    reason: *bad-mount
+    also: 'failed to (write|create)|writing to'
+    unless: [*at-access-point, *remote]
+    source: host
   - {name: transfer-transient, code: 13, reason: *bad-mount, unless: *remote, source: filesystem}
   - {name: output-transient, code: 12, reason: *bad-mount, unless: *remote, source: filesystem}
   - {name: transfer-transient, code: 13, subcode: &retry [62, 2816], source: url}  # the plugin hung; Pelican's "try again"
@@ -102,7 +208,11 @@ causes:
   - {name: output-transient, code: 12, reason: *passing, source: host}
   - {name: transfer-transient, code: 13, subcode: &network [32, 101, 103, 104, 110, 111, 113], source: host}
   - {name: output-transient, code: 12, subcode: *network, source: host}
-  - {name: plugin-broken, code: *transfers, reason: ['valid response', '(from _\. \|error:|details:)[ |)]*(<url>)?$', 'plugin (_ |\w+ )?(exited|died|failed)[^:]*$'], also: *remote, source: host}
+  - name: plugin-broken
+    code: *transfers
+    reason: ['valid response', '(from _\. \|error:|details:)[ |)]*(<url>)?$', 'plugin (_ |\w+ )?(exited|died|failed)[^:]*$']
+    also: *remote
+    source: host
   - {name: transfer-unclassified, code: 13, reason: *remote, source: url}
   - {name: transfer-unclassified, code: 13, subcode: 256, source: url}
   - {name: input-failed, code: 13, source: filesystem}
@@ -139,18 +249,19 @@ causes:
   - {name: credentials, code: [0, 2], reason: [*denied, 'certificate|\bproxy'], unless: *passing}
   - name: grid-transient
     code: [0, 2]
-    reason: &grid '\b(arc|ce|gahp|gram|globus|cream|blah|gce|azure)(\b|_)|condor_job_|grid|gatekeeper|schedd|remote|submi(t|ssion)|stage.?in'
+    reason: *grid
     also: *passing
-    unless: [*denied, *no-file, *time, *memory, *full, 'certificate|start (the )?gahp|job (failed|timed|exceed)|lrms|stage.?out|invalid|^error from|by user|\b40[04]\b']
+    unless: [*denied, *no-file, *time, *memory, *full, *grid-lasting, '^error from|by user']
     source: url
   - {name: grid-transient, code: 40}
-  - {name: grid-failed, code: 0, reason: *grid}
+  - {name: grid-failed, code: 0, reason: *grid, source: url}
   - {name: grid-failed, code: 2}
   - {name: cloud-request, code: 37}
   - {name: cloud-failed, code: [38, 39, 41]}
   - {name: cloud-instance-lost, code: 42}
   - {name: unspecified, code: 0, reason: '^$|unspecified'}
 
+# One sentence for the job's owner, for each name above.
 advice:
   account: Ask your administrator to check that your account and its groups exist where the job runs.
   bad-cron: Correct the cron_ settings in the submit file and submit again.

@@ -13,7 +13,7 @@ _ADDRESS = rf"({_HOST}(?::[0-9]{{1,5}}+)?+)"
 _URL = re.compile(rf"://(?:[^ /?#]{{0,2000}}@)?+{_ADDRESS}(?![\w@]|:[^ ])")
 _NAMESPACE = re.compile(r"([A-Za-z][A-Za-z0-9+]{0,19}):///([\w.-]{1,64})", re.ASCII)
 _SERVER = re.compile(
-    rf" (?:from|to|at|host:?|lookup|server|cache|origin) (?=[\w-]{{1,63}}+\.[\w.-]{{0,200}}[A-Za-z0-9])"
+    rf" (?:from|to|at|host:?|lookup|server|cache|origin|schedd) (?=[\w-]{{1,63}}+\.[\w.-]{{0,200}}[A-Za-z0-9])"
     rf"(?<!Error from )(?<!STARTER at )(?<!SHADOW at ){_ADDRESS}(?![\w@/])"
 )
 _SLOT = re.compile(rf"@({_HOST})(?![\w@])")

@@ -5,6 +5,7 @@ Each becomes `_`. Owners control this text, so every pattern here is anchored, p
 """
 
 import re
+from string import digits
 
 # A word with a slash, an at sign, a digit or an inner dot is a name or a figure, save for the few listed.
 _NAME = re.compile(
@@ -24,7 +25,9 @@ _QUOTED = re.compile(
 )
 _STREAM = re.compile(r"[/\\]_condor_std(?:out|err)(?=:| |$)")
 
-_NOISE = re.compile(r"plugin: Failed to execute _, ignoring|\( ?URL file = [^)|]{0,300}|\(with environment[^)]{0,300}")
+_NOISE = re.compile(
+    r"plugin: Failed to execute _, ignoring|\( ?(?:URL file = |with environment|Version: )[^)|]{0,300}\)?"
+)
 # Names that look like plain words: a file's with a space in it, a host's with no domain.
 _FILE = re.compile(
     r"(reading from file|write to file|(?:create|working) directory|(?:reading from|sending file|local file) _)"
@@ -34,35 +37,36 @@ _HOST = re.compile(
     r"(Error from|(?<!the )(?:access|execution) point|resolve (?:host|proxy):?|lookup(?= [^ ]{1,64}(?::| on))"
     r"|connect to(?= [^ ]{1,64} port)|using protocol) [\w-]++"
 )
-# A number is an HTTP status only where the words around it say so: it could be a port, a size or a duration.
+# A number from 400 to 599 is a status, unless the words beside it make it a port, a size or a duration.
 _NUMBER = re.compile(
-    r"((?:error|status|code|http|HTTP/[0-9.]{1,3}|returned|response|respon\w{1,3} with|replied|answered|got|received"
-    r"|failed with|says|said|gave)\W{0,4}[45]\d\d\b(?! ?(?:[kmg]i?b|bytes|ms|milli|sec|of |out of))"
-    r"|(?:^ |[:(\[] ?)[45]\d\d(?=: | (?-i:[A-Z][a-z])|[)\]]|\.?$)"
-    r"|\b[45]\d\d (?=error|response|status|\(?(?-i:[A-Z][a-z])))"
-    r"|\d++",
+    r"\b(?:port|after|of|than|size|length|expected|line|offset|pid|job)[ =:]{1,2}\d++"
+    r"|(\b[45]\d\d\b(?! ?(?:[kmgt]i?b?\b|\w{0,5}bytes|ms\b|s\b|milli|sec|min|files|total|of |out of)))|\d++",
     re.IGNORECASE,
 )
 
-_FACTOR = r"(?:[0-9.]++\*)*+{}(?:[*/+][0-9.]++)*+"
+_SCALED = r"(?:[0-9.]++\*)*+([a-z_]++)(?:[*/+][0-9.]++)*+"
+_COMPARISON = re.compile(f"{_SCALED}([<>])=?{_SCALED}")
 _GUARD = re.compile(r"jobstatus(?:==|=\?=)2|\w++(?:=!=|isnt)undefined|!isundefined\w++")
 _OVERRUNS = {
-    resource: re.compile(f"{used}>=?{asked}|{asked}<=?{used}")
-    for resource, usage in (("memory", "memoryusage|residentsetsize"), ("disk", "diskusage"))
-    for used, asked in [
-        (_FACTOR.format(f"(?:{usage})(?:_raw)?"), _FACTOR.format(f"(?:request{resource}|{resource}provisioned)"))
-    ]
+    ("memoryusage", "requestmemory"): "memory",
+    ("memoryusage", "memoryprovisioned"): "memory",
+    ("residentsetsize", "requestmemory"): "memory",
+    ("residentsetsize", "memoryprovisioned"): "memory",
+    ("diskusage", "requestdisk"): "disk",
+    ("diskusage", "diskprovisioned"): "disk",
 }
 
 
 def outline(reason: str) -> str:
     """Blank the names and figures that differ between holds of one kind. This is quick: it runs for every job."""
     text = " " + reason
+    if " with arguments " in text:
+        text = _without_arguments(text)
     if "'" in text or '"' in text:
-        text = _QUOTED.sub("_", _without_expression(_without_arguments(text)))
+        text = _QUOTED.sub("_", _without_expression(text))
     if "_condor_std" in text:
         text = _STREAM.sub(" stdio-file", text)
-    if "://" in text:
+    if "://" in reason:
         text = " <url>" + text
     text = text.replace("FILETRANSFER:1:", " plugin: ").replace("</Code>", " ")
     return _NAME.sub(" _", text)
@@ -72,14 +76,12 @@ def wording(outlined: str) -> str:
     """Finish what `outline` began, giving the text that the built-in table is matched with."""
     url, text = outlined.startswith(" <url>"), outlined.removeprefix(" <url>")
     text = _HOST.sub(r"\1 _", _FILE.sub(r"\1 _", _NOISE.sub("", text)))
-    text = _NUMBER.sub(lambda number: number[1] or "_", text)
+    text = _NUMBER.sub(lambda number: number[1] or number[0].rstrip(digits) + "_", text)
     return " ".join(text.split()) + (" <url>" if url else "")
 
 
 def _without_arguments(text: str) -> str:
-    start = text.find(" with arguments ")
-    if start < 0:
-        return text
+    start = text.index(" with arguments ")
     # Arguments can imitate anything, but HTCondor's own words come last.
     for marker in (": (errno", " (errno", " glexec call ", ": "):
         if (end := text.rfind(marker, start)) >= 0:
@@ -103,6 +105,7 @@ def _overrun(expression: str) -> str | None:
         return None
     bare = re.sub(r"[ ()]|\b(?:my|target)\.", "", expression.lower())
     tests = [test for test in bare.split("&&") if not _GUARD.fullmatch(test)]
-    if len(tests) != 1:
+    if len(tests) != 1 or not (found := _COMPARISON.fullmatch(tests[0])):
         return None
-    return next((resource for resource, pattern in _OVERRUNS.items() if pattern.fullmatch(tests[0])), None)
+    larger, smaller = (found[1], found[3]) if found[2] == ">" else (found[3], found[1])
+    return _OVERRUNS.get((larger.removesuffix("_raw"), smaller))
