@@ -15,24 +15,29 @@ wordings:
   - &time '\b(run ?time|wall[ -]?(time|clock)|time.limit|duration|(too|how) long|hours|days|lifetime)\b'
   - &overrun
     - 'exceed|(stay|keep|fit) (with)?in|(times|twice|double) (its|the|your|what)|\b(over|above|beyond|past)\b'
-    - '(more|higher|greater|larger|bigger)\b.{0,30} than|>|too (much|high|large)|out.?gr[eo]w|overr[au]n|overus|surpass'
+    - '(more|higher|greater|larger|bigger)\b.{0,30} than|>|too (much|high|large|small|low)|out.?gr[eo]w|overr[au]n|overus|surpass'
     - 'violat|exhaust|reached|\bhit\b|out.of.(memory|disk|scratch)|\boom|/limit|not enough|insufficient'
     - '(request\w*|asked).{0,30}\bused?\b|\bused?\b.{0,40}(request|asked)'
-  - &request
-    - 'request|\basked|allocat|allot|provision|reserv|assigned|claimed|granted|declared|cgroup'
-    - '\b(its|your|slot\S*) (\w+ )?(mem|disk|scratch|limit|size)|\bslot (has|provides|offers)|\boom|out.of.memory'
+  - &past-the-request  # the request must be what was passed, in one clause: a mere mention of it proves nothing
+    - '(exceed|\b(over|above|beyond|past|than|within|times|twice|double|hit)\b|>|excessive|out.?gr[eo]w|overr[au]n|surpass|violat|exhaust|reached)[^;,.]{0,45}(request|asked|allo[ct]|provision|reserv|assigned|claimed|granted|declared|cgroup|\bslot|\b(its|your) (\w+ )?(mem|disk|scratch|limit))'
+    - '(request|allo[ct]|provision|reserv|assigned|cgroup|\bslot)[^;,.]{0,30}\b(exceeded|exhausted|overrun|used up)\b'
+    - '\b(used?|usage|using|consumed)\b[^;.]{0,40}\bbut\b[^;.]{0,15}(request|asked)'
+    - 'too (much|high|large)[^;.]{0,40}(request|asked)|(request|alloc)[^;,.]{0,30}too (small|low)'
+    - '(request|asked)[^;.]{0,30}\bbut (\w+ )?used?\b|\boom|out.of.(memory|disk|scratch)'
+    - '(raise|increase|larger|higher|bigger|more with) (your |the |its )?(request_?(mem|disk)|(memory|disk) request)'
+    - '(request|ask for) more (mem|ram|disk)'
   - &a-limit '(mem\w*|disk|ram|rss)( \w+)?[ /]limit'
   - &site
     - '\b(site|pool|cluster|queue|partition|glidein|pilot|vo|group|experiment|opportunistic|here|jobs|allowed)\b'
-    - '\b(admin|permit)|(by|per|under) (\w+ )?policy'
+    - '\b(admin|permit|hard|schedd)|(node|machine|host).s|(by|per|under) (\w+ )?policy'
   - &cap
     - '\b(max|maximum|cap|capped|ceiling|quota|rules?|fixed|absolute|regardless|global|any (slot|machine|node)|largest)\b'
-    - '(site|pool|cluster|queue|group|user|vo|partition|system)[ -]wide|the most\b|can be requested|(not|n.t) help'
+    - '(site|pool|cluster|queue|group|user|vo|partition|system)[ -]wide|the most\b|can be requested|(not|n.t) help|whatever'
     - '\b(site|pool|cluster|queue|group|vo|partition|system|policy|per.(job|core|user))(.s)? (\w+ )?limit'
     - 'limit (\S+ ){0,4}(for|on|at|of|by|in) (this|the|all|every|our) (site|pool|cluster|queue|group|admin|jobs|\w+ queue)'
     - '\b(allowed|permitted) (at|on|by|for|here|per)|per (job|core|user)'
   - &not-an-overrun
-    - '\b(gpu|cuda|vram|video|device|swap|inodes?|under|below|less than|lower than|only used|used only|unused|wast\w+|efficien\w+|undefined|invalid|missing|must|not (set|exceed\w*|specif\w+)|(is|was|stayed|well) within)\b'
+    - '\b(gpu|cuda|vram|video|device|swap|inodes?|under|below|(less|lower|smaller)( \w+)? than|fraction|only used|used only|unused|wast\w+|efficien\w+|undefined|invalid|missing|must|not (set|exceed\w*|specif\w+)|(is|was|stayed|well) within)\b'
     - 'over-?(request|estimat|provision)|\b(request(ed|s)|ask(ed|s) for) (far |much )?(more|too)'
     - '(memory|disk) (requested|asked for) (\w+ ){0,5}(is|was|exceeds)\b|(all|running|your) jobs'
     - '^(error from _: )?(the |your |job.?s? )*(request(ed)?[_ ]?(memory|disk)|(memory|disk) request)( \w+)?( \(?_\)?| of _)?( \w+)? (is |was )?(exceeds|greater|larger|higher|more|above|over|too|>)'
@@ -42,12 +47,13 @@ wordings:
   - &another-limit
     - '\b(run ?time|wall[ -]?(time|clock)|duration|too (long|many|often)|cpus?|cores|threads|(re)?starts|restarted|attempts|idle|no space left|full)\b'
     - '\b(or|and|its|requested|allowed) time|time (or|and|limit|exceed)|\|\||&&'
+    - '(over|than|exceed\w*) _ (days|hours|minutes|times)'
   - &no-file
     - 'no such (file|dir|key|bucket|object)|(does ?n.t|does not|did not) exist|not (be )?(found|located)'
     - '(n.t|not|to) (find|locate)|non-?existent|\benoent'
   - &denied
     - 'permission|denied|not permitted|forbidden|unauthori[sz]ed|not (authori[sz]ed|allowed)|\bauth\b|authenticat'
-    - 'password|\bprivileg|restricted|suspended|banned|blocked|revoked|no (read |write )?access|authori[sz]ation'
+    - 'password|\bscopes?\b|\bprivileg|restricted|suspended|banned|blocked|revoked|\brights\b|no (read |write )?access|authori[sz]ation'
     - 'credential|\btoken|expired|signature|\blogin|invalidaccesskey|\b40[137]\b'
   - &full
     - 'no space left|quota|(disk|device|file ?system|volume|storage)( is)? full'
@@ -55,14 +61,14 @@ wordings:
   - &bad-mount 'stale (nfs )?(file )?handle|input/output error|\bi/o error|transport endpoint'
   - &remote '<url>|plugin|using protocol|\bdownload|\bcurl|pelican|xrootd|\bhttp'
   - &passing
-    - '\b(408|425|429|50[0234]|52\d)\b|bad gateway|internal ?(server )?error|unavailable|too many (requests|conn|open)'
+    - '\b(408|425|429|50[0234]|52\d)\b|bad gateway|internal ?(server )?error|unavailable|too many (requests|con|open|transfer)'
     - 'slow ?down|rate.?limit|throttl|overload|\bbusy|maintenance|restarting|shutting down'
     - 'timed?[ -]?out|deadline|(operation|timer) expired|too slow|slow ?transfer|\bstall|(lack of|no) progress'
-    - 'stopped ?transfer|temporar(ily|y (\w+ )?(fail|error|problem|outage|glitch))|transient|try again'
+    - 'stopped ?transfer|temporar(ily|y (\w+ )?(fail|error|problem|outage|glitch))|transient|try again|back later'
     - '\bretr(y later|yable)'
     - 'connection (\w+ ){0,6}(reset|refused|closed|lost|abort|dropp|broke|fail|error|terminat|interrupt)'
     - '(lost|closed|dropped|reset|refused) (\w+ ){0,2}connection|(n.t|not|to) (connect|contact|reach)\b'
-    - 'error connecting|connect error|unreachable|no route to host|(network|host|server) is down|broken pipe|hung up'
+    - 'error connecting|connect error|unreachable|no route to host|(network|host|server|link) (is|was|went) down|offline|broken pipe|hung up'
     - 'gone away|socket closed|\beconn|(recv|send) failure|failure when receiving|handshake|ssl.(connect|read)|goaway'
     - 'disconnect|stream error|not closed cleanly|(not|stopped) respond|no response|goahead'
     - '(n.t|not|to) resolve|name resolution|name or service|no such host|(unknown|find) host|host ?(name )?not found'
@@ -103,13 +109,14 @@ causes:
     reason: [*memory, *disk]
     also: *cap
     unless:
-      - '(max|maximum|peak) (\w+ )?(usage|used|rss).*request|max\w* (\w+ ){0,3}requested|requested max|\brule\b.*request'
+      - '(max|maximum|peak) (\w+ )?(usage|used|rss).*request|max\w* (\w+ ){0,3}requested|requested max'
+      - '\brule\b.*request|allowed by (its|the|your) request'
   - {name: resource-policy, code: *policies, reason: [*memory, *disk], also: *not-an-overrun}
   - {name: run-time, code: *policies, reason: *time, unless: [*memory, *disk]}
   - {name: resource-policy, code: *policies, reason: [*memory, *disk], also: *another-limit}
   - {name: resource-policy, code: *policies, reason: [*memory, *disk], unless: *overrun}
-  - {name: memory, code: *policies, reason: *memory, also: *request, unless: *disk}
-  - {name: disk, code: *policies, reason: *disk, also: *request, unless: *memory}
+  - {name: memory, code: *policies, reason: *memory, also: *past-the-request, unless: *disk}
+  - {name: disk, code: *policies, reason: *disk, also: *past-the-request, unless: *memory}
   - {name: memory, code: *policies, reason: *memory, also: *a-limit, unless: [*disk, *site]}
   - {name: disk, code: *policies, reason: *disk, also: *a-limit, unless: [*memory, *site]}
   - {name: memory, code: 21, subcode: 102, reason: [*memory, '^(error from _:)?$'], unless: [*disk, *site, *time, '_ ?[gmt]i?b?\b']}
@@ -125,10 +132,11 @@ causes:
     code: *transfers
     reason:
       - 'by signal|plugin (\S+ ){0,3}(died|aborted|killed|terminated|broke)|abnormal|(uncaught|unhandled) exception'
-      - '\(signal|\bsig(segv|abrt|kill|bus|ill)|segmentation|segfault|core dump|crash|\bpanic|traceback|shared librar'
+      - '\(signal|\bsig(segv|abrt|kill|bus|ill)|segmentation|segfault|core dump|dumped core|crash|\bpanic|traceback|shared librar'
       - '(import|modulenotfound|syntax|key|value|type|attribute|name|index)error|command not found|not installed|interpreter'
       - 'unable to open output file|no valid classad|no (result|output)'
       - 'plugin (\S+ ){0,3}(no|nothing|empty|invalid|unparse?able|malformed)\b( (answer|status|report|class|result|output)|$| <| for)'
+      - 'plugin (\S+ ){0,3}garb|result (class)?ad'
       - '(not|without) (report|produc|writ|return)\w* (an?y? )?(result|output|transfererror)|failed unexpectedly'
       - 'not operational|plugin for type|plugin (_ )?(was |is )?not (found|allowed|executable)|no plugin'
       - 'failed to (execute|launch|invoke)|transfers are disabled'
@@ -142,7 +150,7 @@ causes:
   - name: host-fault
     code: 13
     reason:
-      - 'no space left|disk quota|(disk|scratch|file ?system)( is)? full|read-only file|\benospc'
+      - 'no (free )?space|disk quota|(disk|scratch|file ?system)( is)? full|read-only file|\benospc'
       - '(not enough|out of|insufficient) (disk )?space'
     unless: [*at-access-point, 'server (returned|respond)|\b[45]\d\d\b']
     source: host
@@ -170,7 +178,7 @@ causes:
     reason:
       - *no-file
       - '\b(404|410)\b|nosuch(key|bucket)|notfound|no namespace|(is|are|was) (gone|missing|absent)'
-      - 'missing (file|object|input)|no servers (are available|have)|n.t (open|read|find) (a )?(file|_)'
+      - '\bno (file|object) (by|named|at|with)|missing (file|object|input)|no servers (are available|have)|n.t (open|read|find) (a )?(file|_)'
       - 'unknown (file|object|bucket|path)|no longer (exist|avail)|been (deleted|removed)'
     also: *remote
     unless: 'host ?(name )?not (be )?found|(find|locate) (the )?(host|server)'
@@ -180,7 +188,7 @@ causes:
     code: *transfers
     reason: *denied
     also: *remote
-    unless: '(operation|timer|timeout|deadline) (has )?expired'
+    unless: '(operation|timer|timeout|deadline) (has )?expired|^[^4]*\b50[234]\b[^4]*$'  # a 503 and no 4xx: the login service is down
     source: url
   - name: remote-refused
     code: *transfers

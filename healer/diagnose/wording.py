@@ -13,6 +13,7 @@ _NAME = re.compile(
     (?!
         (?: ["'(\[{]*+ (?i:(?:http|status|code|error)[a-z_]*+"?[=:(-]"?)? [45][0-9][0-9]
           | ['(]?(?:[Ii]nput/output|I/O|HTTP/[0-9.]++) | (?:Memory|Disk|Time)/limit
+          | \(?(?i:(?:request_?)?(?:memory|disk)(?:usage)?)=[0-9]++
           | (?:Specification|Authorization|Transfer|Contact|Resolution)\.[A-Z][A-Za-z]++
         ) [)\]}:;,."'|]*+ (?![^ ])
     )
@@ -23,7 +24,7 @@ _NAME = re.compile(
 _QUOTED = re.compile(
     r"""(['"])(?<!\w.)(?:(?=/|\w{1,12}://)|(?<![:=(\[{].)(?<![:,][ ].)(?<![Ee]rror[ ].))(?:(?!\1).)*+\1(?![\w])"""
 )
-_STREAM = re.compile(r"[/\\]_condor_std(?:out|err)(?=:| |$)")
+_STREAM = re.compile(r"[/\\ ]_condor_std(?:out|err)(?=:| |$)")
 
 _NOISE = re.compile(
     r"plugin: Failed to execute _, ignoring|\( ?(?:URL file = |with environment|Version: )[^)|]{0,300}\)?"

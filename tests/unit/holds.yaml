@@ -3,10 +3,13 @@
 
 - {cause: cannot-execute, code: 6, subcode: 2, source: "/home", reason: "Error from slot1_4@wn7.farm.test: Failed to execute '/home/kim/run' with arguments --glexec call --oom-killed: (errno=2: 'No such file or directory')"}
 - {cause: cannot-execute, code: 6, subcode: 8, source: "/home", reason: "Error from slot1_4@wn7.farm.test: Failed to execute '/home/kim/run': (errno=8: 'Exec format error')"}
+- {cause: cannot-execute, code: 6, subcode: 26, source: "/home", reason: "Error from slot1_4@wn7.farm.test: Failed to execute '/home/kim/x': (errno=26: 'Text file busy')"}
 
 - {cause: cannot-open-output, code: 7, subcode: 13, source: "/data", reason: "Error from slot1_4@wn7.farm.test: Failed to open '/data/kim/j.out' as standard output: Permission denied (errno 13)"}
+- {cause: cannot-open-output, code: 7, subcode: 21, source: "/home", reason: "Error from slot1_4@wn7.farm.test: Failed to open '/home/kim' as standard output: Is a directory (errno 21)"}
 
 - {cause: credentials, code: 0, subcode: 0, reason: "Failed to get expiration time of proxy"}
+- {cause: credentials, code: 0, subcode: 0, reason: "ARC job submission failed: 403 Forbidden"}
 
 - {cause: disk, code: 26, subcode: 2, source: null, reason: "SYSTEM_PERIODIC_HOLD  Disk/limit 40000000/36700160"}
 - {cause: disk, code: 21, subcode: 102, source: null, reason: "Error from slot1_4@wn7.farm.test: scratch usage is greater than RequestDisk"}
@@ -20,8 +23,13 @@
 - {cause: disk, code: 26, subcode: 0, source: null, reason: "The system macro SYSTEM_PERIODIC_HOLD expression 'RequestDisk < DiskUsage_RAW' evaluated to TRUE"}
 - {cause: disk, code: 26, subcode: 0, source: null, reason: "disk usage is over the amount requested; please request more disk"}
 - {cause: disk, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: job outgrew its disk allocation"}
-- {cause: disk, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: Used 30 GB of disk with a request of 20 GB"}
 - {cause: disk, code: 34, subcode: 104, source: null, reason: "Error from slot1_4@wn7.farm.test: Job has exceeded allocated disk (1.20 GB)."}
+- {cause: disk, code: 34, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: Job has gone over disk limit of 1000 megabytes"}
+- {cause: disk, code: 26, subcode: 0, source: null, reason: "Job exceeded requested disk space"}
+- {cause: disk, code: 21, subcode: 104, source: null, reason: "Error from slot1_4@wn7.farm.test: Job is using too much disk"}
+- {cause: disk, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: disk consumption above the slot's allocation"}
+- {cause: disk, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: job's disk usage went beyond what it asked for"}
+- {cause: disk, code: 26, subcode: 0, source: null, reason: "Disk limit exceeded"}
 
 - {cause: file-denied, code: 13, subcode: 13, source: "/home", reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: reading from file /home/kim/in.dat: (errno 13) Permission denied"}
 - {cause: file-denied, code: 12, subcode: 13, reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: reading from file /scratch/execute/dir_9/o: (errno 13) Permission denied"}
@@ -41,6 +49,8 @@
 - {cause: grid-transient, code: 0, subcode: 0, reason: "Failed to contact the CE: connection refused"}
 - {cause: grid-transient, code: 0, subcode: 0, reason: "Attempts to submit failed: sbatch: error: Socket timed out on send/recv operation"}
 - {cause: grid-transient, code: 0, subcode: 0, reason: "ARC_JOB_NEW failed: Connection reset by peer"}
+- {cause: grid-transient, code: 0, subcode: 0, reason: "CREAM_JOB_REGISTER timed out"}
+- {cause: grid-transient, code: 0, subcode: 0, reason: "Timeout while contacting the remote gatekeeper"}
 
 - {cause: host-fault, code: 13, subcode: 256, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Failed writing body (0 != 16384): No space left on device ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: host-fault, code: 13, subcode: 28, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: writing to file /scratch/execute/dir_9/in.dat: (errno 28) No space left on device"}
@@ -52,6 +62,9 @@
 - {cause: host-fault, code: 7, subcode: 2, source: "wn7.farm.test", reason: "Error from slot1_4@wn7.farm.test: Failed to open '/home/kim/permission denied/o' as standard output: No such file or directory (errno 2)"}
 - {cause: host-fault, code: 6, subcode: 12, source: "wn7.farm.test", reason: "Error from slot1_4@wn7.farm.test: Failed to execute '/home/kim/x': (errno=12: 'Cannot allocate memory')"}
 - {cause: host-fault, code: 6, subcode: 0, source: "wn7.farm.test", reason: "Error from slot1_4@wn7.farm.test: glexec authorization failed on the node"}
+- {cause: host-fault, code: 13, subcode: 0, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: worker's scratch partition has no free space"}
+- {cause: host-fault, code: 13, subcode: 5, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: writing to file /pool/execute/dir_4/i: (errno 5) Input/output error"}
+- {cause: host-fault, code: 7, subcode: 2, source: "wn7.farm.test", reason: "Error from slot1_4@wn7.farm.test: Cannot open /home/kim/o for standard output: No such file or directory"}
 
 - {cause: input-failed, code: 13, subcode: 21, reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: reading from file download: (errno 21) Is a directory"}
 - {cause: input-failed, code: 13, subcode: 0, reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: - Transfer of symlinks to directories is not supported."}
@@ -59,6 +72,7 @@
 
 - {cause: input-missing, code: 13, subcode: 2, source: "/home", reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: reading from file /home/kim/timeout 503 notes.txt: (errno 2) No such file or directory"}
 - {cause: input-missing, code: 13, subcode: 2, source: "/home", reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: reading from file /home/kim/503/timeout: (errno 2) No such file or directory"}
+- {cause: input-missing, code: 13, subcode: 2, reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: input file data.txt does not exist"}
 
 - {cause: iwd-missing, code: 14, subcode: 2, source: "/home", reason: "Cannot access initial working directory /home/kim/stale file handle: No such file or directory"}
 
@@ -99,6 +113,23 @@
 - {cause: memory, code: 3, subcode: 34, source: null, reason: "Killed by signal 9"}
 - {cause: memory, code: 6, subcode: 666670, source: null, reason: ""}
 - {cause: memory, code: 21, subcode: 102, source: null, reason: ""}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Job exceeded its memory request (2048 MB); peak was 3011 MB"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Your job has been held because it used more memory than you requested."}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Memory usage (3.2 GB) over request (2 GB)"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "job's resident set size is bigger than request_memory"}
+- {cause: memory, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: Job went over its memory limit"}
+- {cause: memory, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: slot memory exceeded"}
+- {cause: memory, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: Job used 3000 MB of memory, more than the 2048 MB allowed by its request"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Job killed for excessive memory use relative to its request"}
+- {cause: memory, code: 34, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: Job ran out of memory"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Memory usage of 2500 MB is above the requested 2000 MB"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Job 12.3 exceeded RequestMemory=2048, used 2900"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "The job consumed more RAM than it had been allocated"}
+- {cause: memory, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: Memory request exceeded"}
+- {cause: memory, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: killed: job exceeded memory reservation"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Job memory usage too high: 4100 MB used, 2000 MB requested"}
+- {cause: memory, code: 26, subcode: 0, source: null, reason: "Job exceeded memory limit"}
+- {cause: memory, code: 21, subcode: 102, source: null, reason: "Error from slot1_4@wn7.farm.test: memory usage exceeded"}
 
 - {cause: out-of-resources, code: 34, subcode: 0, reason: ""}
 
@@ -119,6 +150,9 @@
 - {cause: output-missing, code: 12, subcode: 2, source: null, reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: reading from file /pool/execute/dir_4/_condor_stdout.bak: (errno 2) No such file or directory"}
 - {cause: output-missing, code: 12, subcode: 2, source: null, reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: reading from file /pool/execute/dir_4/connection reset.txt: (errno 2) No such file or directory"}
 - {cause: output-missing, code: 12, subcode: 2, source: null, reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: could not find the output file result.dat"}
+- {cause: output-missing, code: 12, subcode: 2, source: null, reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: the job did not create its output file out.dat"}
+- {cause: output-missing, code: 12, subcode: 2, source: null, reason: "Transfer output files failure at the execution point while sending files to access point ap. Details: reading from file C:\\condor\\execute\\dir_5\\out.txt: (errno 2) No such file or directory"}
+- {cause: output-missing, code: 12, subcode: 2, source: null, reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: reading from file /e/execute/dir_1/a/b.txt: (errno 2) No such file or directory"}
 
 - {cause: output-transient, code: 12, subcode: 2, source: "wn7.farm.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: reading from file /scratch/execute/dir_9/_condor_stderr: (errno 2) No such file or directory"}
 - {cause: output-transient, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: The requested URL returned error: 503 ( URL file = https://data.lab.test/set/a.tar )|"}
@@ -126,6 +160,9 @@
 - {cause: output-transient, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: Send failure: Broken pipe ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: output-transient, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: Operation timed out after 300000 milliseconds with 0 bytes received ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: output-transient, code: 12, subcode: 104, source: "wn7.farm.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: Connection reset by peer"}
+- {cause: output-transient, code: 12, subcode: 2, source: "wn7.farm.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test while sending files to access point ap2. Details: _condor_stdout: no such file or directory"}
+- {cause: output-transient, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: upload failed: gateway timeout ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: output-transient, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: peer reset the connection ( URL file = https://data.lab.test/set/a.tar )|"}
 
 - {cause: owner-policy, code: 3, subcode: 0, reason: "Job exceeded requested memory"}
 
@@ -140,6 +177,8 @@
 - {cause: plugin-broken, code: 13, subcode: 256, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: File transfer plugin /srv/p failed unexpectedly with exit code 2, did not report a TransferError message."}
 - {cause: plugin-broken, code: 13, subcode: 0, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: plugin /srv/p exited without producing a result"}
 - {cause: plugin-broken, code: 13, subcode: -1004, reason: ""}
+- {cause: plugin-broken, code: 13, subcode: 256, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: plugin /srv/p dumped core"}
+- {cause: plugin-broken, code: 13, subcode: 256, source: "wn7.farm.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: the transfer plugin returned garbage instead of a result ad"}
 
 - {cause: remote-certificate, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: SSL certificate problem: certificate has expired ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-certificate, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: SSL: no alternative certificate subject name matches ( URL file = https://data.lab.test/set/a.tar )|"}
@@ -153,6 +192,11 @@
 - {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: download failed with HTTP 403 after connection retry ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Access to this resource is restricted ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Request has expired ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: AccessDenied: Access Denied ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Login denied ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: you do not have rights to read this object; connection closed ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Forbidden (connection reset) ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-denied, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: insufficient scope to read ( URL file = https://data.lab.test/set/a.tar )|"}
 
 - {cause: remote-full, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: The requested URL returned error: 507 ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-full, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: user quota exceeded, try again later ( URL file = https://data.lab.test/set/a.tar )|"}
@@ -176,11 +220,17 @@
 - {cause: remote-missing, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: 404 ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-missing, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: wget: server returned error: HTTP/1.1 404 File Unavailable ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-missing, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: remote directory /a/b does not exist ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-missing, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Remote file not found ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-missing, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: There is no object by that name ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-missing, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: HTTP 404 (connection kept alive) ( URL file = https://data.lab.test/set/a.tar )|"}
 
 - {cause: remote-refused, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: URL rejected: Bad hostname ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-refused, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Maximum (50) redirects followed ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-refused, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Protocol \"htps\" not supported or disabled in libcurl ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: remote-refused, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: RETR response: 550 ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-refused, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: The requested URL returned error: 400 ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-refused, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: 409 Conflict ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: remote-refused, code: 12, subcode: 256, source: "data.lab.test", reason: "Transfer output files failure at execution point slot1_4@wn7.farm.test using protocol davs. Details: Attempt #2: object already exists; Attempt #1: connection reset ( URL file = https://data.lab.test/set/a.tar )|"}
 
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Job in status 2 put on hold by SYSTEM_PERIODIC_HOLD due to memory usage 4882812."}
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Jobs may not use over 16 GB of memory on this cluster"}
@@ -207,6 +257,25 @@
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Job memory-test exceeded its requested time"}
 - {cause: resource-policy, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Shared memory segment limit exceeded"}
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Held by the admins while the disk server is over capacity"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Over memory"}
+- {cause: resource-policy, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Memory of 8G exceeded, the limit for all ATLAS pilots"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job exceeded the hard memory limit of 32 GB for this schedd"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "RequestDisk is over the limit"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "The requested memory (512000 MB) exceeds the limit"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job requests over 500 GB of memory"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job was idle for over 7 days; check request_memory"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job has been evicted over 20 times. Check your memory request."}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Output larger than 10 GB; write it to scratch as requested in the guide"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Disk request of 1 GB was too small: the job wrote 3 GB"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Memory use over 8 GB is banned on the login pool"}
+- {cause: resource-policy, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Job passed the 100 GB disk threshold of this site"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "request_memory over 256 GB needs approval"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Memory request exceeds slot size"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job has been running for over 3 days with a large memory request"}
+- {cause: resource-policy, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Node draining because of a failed disk"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job used less memory than requested"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Job used much less disk than it requested"}
+- {cause: resource-policy, code: 26, subcode: 0, reason: "Virtual memory exceeded 100 GB"}
 
 - {cause: run-time, code: 26, subcode: 8, reason: "SYSTEM_PERIODIC_HOLD  Run Time/limit 28900/28800"}
 - {cause: run-time, code: 21, subcode: 102, reason: "Error from slot1_4@wn7.farm.test: Job ran for more than 72 hours"}
@@ -219,6 +288,10 @@
 - {cause: site-cap, code: 21, subcode: 102, reason: "Error from slot1_4@wn7.farm.test: Memory usage over 2500 MB is not allowed for opportunistic jobs"}
 - {cause: site-cap, code: 26, subcode: 0, reason: "Memory usage exceeded 64 GB, the most that can be requested"}
 - {cause: site-cap, code: 26, subcode: 0, reason: "Memory usage over 16 GB: raising request_memory will not help"}
+- {cause: site-cap, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Job exceeded the 20 GB per-slot disk ceiling"}
+- {cause: site-cap, code: 26, subcode: 0, reason: "memory usage exceeds the 4 GB allowed for test jobs"}
+- {cause: site-cap, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Exceeded this node's limit of 12 GB of memory, whatever was requested"}
+- {cause: site-cap, code: 26, subcode: 0, reason: "Requested disk exceeds the largest slot"}
 
 - {cause: site-policy, code: 26, subcode: 0, reason: "The system macro SYSTEM_PERIODIC_HOLD expression 'MemoryUsage > 8000' evaluated to TRUE"}
 - {cause: site-policy, code: 26, subcode: 0, reason: "The system macro SYSTEM_PERIODIC_HOLD expression 'MemoryUsage > RequestMemory || NumJobStarts > 5' evaluated to TRUE"}
@@ -229,6 +302,7 @@
 
 - {cause: storage-full, code: 12, subcode: 28, source: "/home", reason: "Transfer output files failure at access point ap2 while receiving files from execution point slot1_4@wn7.farm.test. Details: writing to file /home/kim/out.root: (errno 28) No space left on device"}
 - {cause: storage-full, code: 12, subcode: 28, source: "/home", reason: "Error from slot1_4@wn7.farm.test: STARTER at 10.0.0.7 failed to send file(s) to <10.0.0.1:9618>; SHADOW at 10.0.0.1 failed to write to file /home/kim/o: (errno 28) No space left on device"}
+- {cause: storage-full, code: 12, subcode: 122, source: "/home", reason: "Transfer output files failure at access point ap2 while receiving files from execution point slot1_4@wn7.farm.test. Details: writing to file /home/kim/o: (errno 122) Disk quota exceeded"}
 
 - {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: The requested URL returned error: 502 ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: The requested URL returned error: 429 ( URL file = https://data.lab.test/set/a.tar )|"}
@@ -268,10 +342,26 @@
 - {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: 503 ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: transfer-transient, code: 13, subcode: 110, source: "wn7.farm.test", reason: "Transfer input files failure at access point ap2 while sending files to execution point slot1_4@wn7.farm.test. Details: sending file /home/kim/i: Connection timed out"}
 - {cause: transfer-transient, code: 13, subcode: 62, reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test while receiving files from access point ap2. Details: plugin hung"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: The requested URL returned error: 500 Internal Server Error ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: The requested URL returned error: 408 ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Recv failure: Connection reset by peer ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Temporary failure in name resolution ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: gnutls_handshake() failed: The TLS connection was non-properly terminated. ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: end of response with 5120 bytes missing ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: server returned 503 (token issuer unavailable) ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Service Temporarily Unavailable ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: too many concurrent transfers, come back later ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: the link went down mid-transfer ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: Connection timed out after 60001 milliseconds ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: HTTP 502 Bad Gateway ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-transient, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: origin is offline at the moment ( URL file = https://data.lab.test/set/a.tar )|"}
 
 - {cause: transfer-unclassified, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: the frobnicator returned an odd thing ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: transfer-unclassified, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: checksum differs from the one the server reported ( URL file = https://data.lab.test/set/a.tar )|"}
 - {cause: transfer-unclassified, code: 13, subcode: 256, source: "osdf:///proj", reason: "Transfer input files failure at execution point slot1_2@glidein_77_1@n3.uni.test using protocol osdf. Details: Pelican Client Error: an unusual condition arose (Version: 7.20.1; Site: Memory-Timeout-CE) ( URL file = osdf:///proj/kim/x.bin )|"}
 - {cause: transfer-unclassified, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: error 17 in decoder ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-unclassified, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: cache is draining, pick another ( URL file = https://data.lab.test/set/a.tar )|"}
+- {cause: transfer-unclassified, code: 13, subcode: 256, source: "data.lab.test", reason: "Transfer input files failure at execution point slot1_4@wn7.farm.test using protocol https. Details: exit status 3 ( URL file = https://data.lab.test/set/a.tar )|"}
 
 - {cause: unknown, code: 0, subcode: 0, reason: "Resource was down for too long."}
+- {cause: unknown, code: 0, subcode: 0, reason: "Job timed out"}
