@@ -40,7 +40,7 @@ wordings:
     - '\b(gpu|cuda|vram|video|device|swap|inodes?|under|below|(less|lower|smaller)( \w+)? than|fraction|only used|used only|unused|wast\w+|efficien\w+|undefined|invalid|missing|must|not (set|exceed\w*|specif\w+)|(is|was|stayed|well) within)\b'
     - 'over-?(request|estimat|provision)|\b(request(ed|s)|ask(ed|s) for) (far |much )?(more|too)'
     - '(memory|disk) (requested|asked for) (\w+ ){0,5}(is|was|exceeds)\b|(all|running|your) jobs'
-    - '^(error from _: )?(the |your |job.?s? )*(request(ed)?[_ ]?(memory|disk)|(memory|disk) request)( \w+)?( \(?_\)?| of _)?( \w+)? (is |was )?(exceeds|greater|larger|higher|more|above|over|too|>)'
+    - '^(error from _: )?(the |your |job.?s? )*(request(ed)?[_ ]?(memory|disk)|(memory|disk) request)( \w+)?( \(?_\)?| of _)?( \w+)? (is |was )?(exceeds|greater|larger|higher|more|above|over|too (high|large|big|much)|>)'
     - '(node|machine|host|system|worker|server|point)(.s|-wide)? (\w+ ){0,3}(out.of|low on|short of|oom)'
     - '(node|machine|host|system|worker)(.s)? (memory|disk|ram)|pressure|shared mem|(disk|space|allocation) (on|in|under) _'
     - '\b(home|spool|access point|submit (node|host))\b'

@@ -28,6 +28,7 @@
 - {cause: disk, code: 26, subcode: 0, source: null, reason: "Job exceeded requested disk space"}
 - {cause: disk, code: 21, subcode: 104, source: null, reason: "Error from slot1_4@wn7.farm.test: Job is using too much disk"}
 - {cause: disk, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: disk consumption above the slot's allocation"}
+- {cause: disk, code: 26, subcode: 0, source: null, reason: "Disk request of 1 GB was too small: the job wrote 3 GB"}
 - {cause: disk, code: 21, subcode: 0, source: null, reason: "Error from slot1_4@wn7.farm.test: job's disk usage went beyond what it asked for"}
 - {cause: disk, code: 26, subcode: 0, source: null, reason: "Disk limit exceeded"}
 
@@ -266,7 +267,6 @@
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Job was idle for over 7 days; check request_memory"}
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Job has been evicted over 20 times. Check your memory request."}
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Output larger than 10 GB; write it to scratch as requested in the guide"}
-- {cause: resource-policy, code: 26, subcode: 0, reason: "Disk request of 1 GB was too small: the job wrote 3 GB"}
 - {cause: resource-policy, code: 26, subcode: 0, reason: "Memory use over 8 GB is banned on the login pool"}
 - {cause: resource-policy, code: 21, subcode: 0, reason: "Error from slot1_4@wn7.farm.test: Job passed the 100 GB disk threshold of this site"}
 - {cause: resource-policy, code: 26, subcode: 0, reason: "request_memory over 256 GB needs approval"}
