@@ -10,6 +10,11 @@ MAX_ERROR_LINES = 6
 MAX_ERROR_LENGTH = 300
 
 _NODE = r"(?P<node>\S{1,1000})"
+_ERROR_START = (
+    r"ERROR|submit error|could not open submit file|Failed to submit job|Can't connect to queue manager"
+    r"|Can't find address|Aborting because|\S{1,200} \(line \d+\): "
+)
+_NEXT_MESSAGE = re.compile(r"\d\d/\d\d/\d\d \d\d:\d\d:\d\d ")  # some errors are written without a newline
 
 # The messages that matter, in the words of 23.x and 25.x. Each is handled by the method of its name.
 _MESSAGES = {
@@ -23,8 +28,7 @@ _MESSAGES = {
     "failed_list": r"ERROR: the following (?:job|Node)\(s\) failed",
     "listed_node": rf" +Node Name: {_NODE}",
     "listed_sub_dag": r"Job Submit File: .*\.condor\.sub$",
-    "error": r"(?:From submit: |(?=ERROR|submit error|could not open submit|Failed to submit job|Aborting because))"
-    r"(?P<words>.*)",
+    "error": rf"(?:From submit: |(?={_ERROR_START}))(?P<words>.*)",
     "counts": r"(?: *\d+ ){6} *(?P<failed>\d{1,9})(?: +\d+)?$",  # Done, Pre, Queued, Post, Ready, Un-Ready, Failed
     "status": r"DAG status: (?P<status>\d{1,2}) ",
     "from_rescue": r"USING RESCUE DAG (?P<path>.+)",
@@ -101,7 +105,7 @@ class Run:
 
     def _on_error(self, words: str) -> None:
         if len(self.errors) < MAX_ERROR_LINES:
-            self.errors.append(words[:MAX_ERROR_LENGTH].strip())
+            self.errors.append(_NEXT_MESSAGE.split(words)[0][:MAX_ERROR_LENGTH].strip())
 
     def _on_gave_up(self, node: str) -> None:
         if len(self.failures) >= MAX_FAILED_NODES:

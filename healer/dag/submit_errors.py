@@ -5,10 +5,11 @@ import re
 # Each must start a line, since the rest of a message can quote a file name or a site's own wording.
 _TRANSIENT = re.compile(
     r"(?:ERROR: |submit error: )?(?:SCHEDD:\d+:)?(?:"
-    r"Failed to connect to (?:local )?queue manager"
+    r"(?:Failed to|Can't) connect to (?:local )?queue manager"
     r"|Can't find address of (?:local )?schedd"
     r"|(?:Number of submitted jobs would exceed )?MAX_JOBS_(?:SUBMITTED|PER_OWNER)\b"
     r"|on Line \d+ of submit file: expected next ProcId to be \d+, but Schedd says -[123]$"
+    r"|on Line \d+ of submit file: failed to get a ClusterId"  # all that 23.x says of a full queue
     r"|Failed to submit job \S+:(?:$| (?:CEDAR|SECMAN):)"  # the connection broke before the schedd could answer
     r")"
 )
