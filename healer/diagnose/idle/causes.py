@@ -23,6 +23,12 @@ ADVICE = {
 }
 
 
+class Finding(NamedTuple):
+    cause: str
+    detail: str
+    nudge_helps: bool = False
+
+
 class IdleGroup(NamedTuple):
     """Jobs that are idle for the same reason."""
 
@@ -32,17 +38,12 @@ class IdleGroup(NamedTuple):
     nudge_helps: bool = False  # a free slot matches, and the negotiator has not just been offered these jobs
 
 
-class Sighting(NamedTuple):
-    """Free slots that a job was seen to match."""
-
-    slots: frozenset[str]
-    cycle: int  # when the negotiator's latest cycle at that moment had started, by its own clock
-
-
 class Memory(NamedTuple):
     """What one survey hands to the next. Losing it only delays `matches-but-unclaimed`."""
 
-    sightings: dict[JobId, Sighting]  # for the oldest job of each shape
+    # For the first job of each shape that matches a free slot: the start of the negotiator's latest cycle,
+    # by its own clock, when healer first saw that match.
+    matching_since: dict[JobId, int]
 
 
 class Survey(NamedTuple):
