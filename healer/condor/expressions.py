@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -16,6 +17,7 @@ MAX_REFERENCE_DEPTH = 50
 # These build or repeat expressions as they run, so their cost cannot be read from the text.
 _UNBOUNDED = re.compile(r"\b(eval|evalInEachContext|countMatches)\s*\(", re.IGNORECASE)
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|([A-Za-z_]\w*)""")
+_decode = json.JSONDecoder(strict=False).raw_decode
 
 
 class UnsafeExpressionError(Exception):
@@ -27,7 +29,17 @@ def plain(ad: classad.ClassAd) -> dict[str, Any]:
 
     Going through JSON is faster than asking for each value, and leaves no `Value.Undefined`, which equals 2.
     """
-    return {name.lower(): value for name, value in json.loads(_text(ad.printJson), strict=False).items()}
+    return plain_and_length(ad)[0]
+
+
+def plain_and_length(ad: classad.ClassAd) -> tuple[dict[str, Any], int]:
+    text = _text(ad.printJson)
+    try:
+        values = _decode(text)[0]
+    except (ValueError, RecursionError):  # such as lists nested a thousand deep
+        values = {name: ad[name] for name in ("ClusterId", "ProcId", "Owner", "JobStatus") if name in ad}
+        return {name.lower(): value for name, value in values.items()}, sys.maxsize
+    return dict(zip(map(str.lower, values), values.values(), strict=True)), len(text)
 
 
 def is_expression(value: object) -> bool:
@@ -43,8 +55,8 @@ def parse(text: str) -> classad.ExprTree:
     """Parse one whole expression, or raise ValueError."""
     try:
         # The bindings paste the text into `[expression = ...]`, so by itself `a; b = c` would pass as `a`.
-        classad.ExprTree(f"{{{text}}}")
-        return classad.ExprTree(f"({text})")
+        classad.ExprTree(f"({text})")
+        return classad.ExprTree(text)
     except classad.ClassAdException:
         raise ValueError("not a valid ClassAd expression") from None
 

@@ -1,0 +1,99 @@
+"""Choose the next action for a finding: the first rule that matches, and its next step that applies."""
+
+import zlib
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from healer.decide import conditions, moves, raises
+from healer.decide.lineage import NO_LESSON, Lineage
+from healer.policy.schema import Rule
+from healer.records import Action, Decision, Finding, Job, State, Status
+from healer.rulebook import Rulebook
+
+_PASSIVE = {Action.ALERT: Status.NEEDS_HUMAN, Action.IGNORE: Status.IGNORED}
+
+
+@dataclass
+class Context:
+    """What a decision depends on, besides the finding and the policy."""
+
+    schedd: str
+    now: int
+    largest: Mapping[str, int] = field(default_factory=dict)  # by request, the most that any slot can give
+    nudges: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by rule, their times in order
+    lineage: Lineage | None = None
+
+
+class Decider:
+    def __init__(self, rulebook: Rulebook, context: Context) -> None:
+        self._rulebook = rulebook
+        self._context = context
+        rules, schedd = rulebook.policy.rules, context.schedd
+        self._when = {rule.name: conditions.compiled(rule.when, schedd) for rule in rules}
+        self._ifs = {rule.name: [conditions.compiled(step.if_, schedd) for step in rule.steps] for rule in rules}
+
+    def decide(self, finding: Finding) -> Decision:
+        """May raise RemovalUnknownError."""
+        job = finding.job
+        if job.is_deliberate:
+            return Decision(finding, None, Action.IGNORE, Status.IGNORED)
+        # If a job is held anew and NumHolds has not risen, its attempts would go uncounted.
+        uncounted = (
+            job.stamp is not None and job.is_answered and job.since > job.stamp.at and finding.state is State.HELD
+        )
+        trials: tuple[Decision, ...] = ()
+        for rule in () if job.fault or uncounted else self._rulebook.rules_for(finding.state, finding.cause):
+            if self._when[rule.name](finding):
+                decision = self._next_step(rule, finding)
+                if not rule.dry_run:
+                    return decision._replace(trials=trials) if trials else decision
+                trials += (decision,)
+        return Decision(finding, None, Action.ALERT, Status.NEEDS_HUMAN, trials=trials)
+
+    def _next_step(self, rule: Rule, finding: Finding) -> Decision:
+        """Walk down the steps from the job's rung. A rung is one repeat of one step."""
+        job, context = finding.job, self._context
+        lesson = context.lineage.lesson_for(job) if context.lineage and job.dagman else NO_LESSON
+        if finding.state is State.IDLE:
+            rung, since = self._nudged(rule, job)
+        else:
+            rung, since = dict(job.progress.rungs).get(rule.name, lesson.start(rule)), job.since
+        shown: Decision | None = None  # by the latest `alert` or `ignore` on the way
+        end = 0
+        for step, applies in zip(rule.steps, self._ifs[rule.name], strict=True):
+            first, end = end, end + step.times
+            is_passive = step.action in _PASSIVE
+            if rung >= end or not (is_passive or step.action in finding.possible):
+                continue
+            raised = raises.raised(job, step, context.largest, dict(lesson.raised)) if step.raise_ else ()
+            if (step.raise_ and not raised) or not applies(finding):
+                continue
+            repeat = max(rung - first, 0)
+            due_at = since + _jittered(step.wait(repeat), job)
+            status = shown.status if shown else Status.WAITING
+            if not is_passive:
+                move = moves.for_step(finding, rule.name, step, first + repeat, repeat, raised, lesson.avoided)
+                return Decision(finding, rule.name, step.action, status, due_at, move)
+            if due_at > context.now:
+                return shown or Decision(finding, rule.name, step.action, status, due_at)
+            shown = Decision(finding, rule.name, step.action, _PASSIVE[step.action])
+        return shown or Decision(finding, rule.name, Action.ALERT, Status.NEEDS_HUMAN)
+
+    def _nudged(self, rule: Rule, job: Job) -> tuple[int, int]:
+        """An idle job's rung, and the time that it waits from. A nudge counts for every job that was due one."""
+        times = self._context.nudges.get(rule.name, ())
+        rung, since, end = 0, job.since, 0
+        for step in rule.steps:
+            first, end = end, end + step.times
+            for repeat in range(step.times if step.action is Action.RESCHEDULE else 0):
+                index = bisect_left(times, since + max(_jittered(step.wait(repeat), job), rung > 0))
+                if index == len(times):
+                    return rung, since
+                rung, since = first + repeat + 1, times[index]
+        return rung, since
+
+
+def _jittered(wait: float, job: Job) -> int:
+    """Up to a tenth longer. It depends only on the job's id, so every cycle and instance gets the same time."""
+    return int(wait * (1 + zlib.crc32(b"%d.%d" % (job.cluster, job.proc)) / 2**32 / 10)) if wait else 0
