@@ -18,7 +18,7 @@ from healer.records import Job, JobId
 
 T = TypeVar("T")
 
-_LISTED_AT_ONCE = 55_000  # the bindings hold a whole answer in memory, while each further query scans the queue
+_LISTED_AT_ONCE = 102_000  # the bindings hold a whole answer in memory, while each further query scans the queue
 _READ_AT_ONCE = 5_000
 
 
@@ -62,7 +62,8 @@ class Queue:
         parts += [(jobs, shape) for shape in loose for jobs in _split(shape.jobs, runs.get(shape.jobs[0].cluster, []))]
 
         shapes: dict[Hashable, Shape] = {}
-        unread = {min(jobs).id: (jobs, source) for jobs, source in parts}
+        # The first to be listed is also the first that the next scan meets, which can then stop early.
+        unread = {jobs[0].id: (jobs, source) for jobs, source in parts}
         for first, ad in self.read(unread, read_by_slots):
             shapes.setdefault(kind := essence(ad, read_by_slots), Shape(dict(kind))).take(*unread[first])
         return list(shapes.values())
@@ -75,7 +76,7 @@ class Queue:
             # The bounds spare most jobs the look-up, which is the dearer test.
             bounds = f"ProcId <= {max(proc for _, proc in batch)} && ClusterId >= {batch[0][0]}"
             constraint = f'{bounds} && ClusterId <= {batch[-1][0]} && [{table}][strcat("j", ClusterId, "_", ProcId)]'
-            yield from ((job_id(ad), ad) for ad in as_text(self._query(constraint, projection)))
+            yield from ((job_id(ad), ad) for ad in as_text(self._query(constraint, projection, limit=len(batch))))
 
     def rejections(self, shape: Shape) -> list[history.Rejection]:
         """What the negotiator said of concurrency limits to other jobs, since it answers only the first of a kind."""
@@ -98,10 +99,11 @@ class Queue:
     def _runs(self, clusters: set[int], names: set[str]) -> dict[int, list[range]]:
         """For each cluster, stretches of ProcId within which all idle jobs are alike."""
         spans = defaultdict(list)
-        projection = {"clusterid", "jobstatus", *names, *MATCHING_ATTRIBUTES}
+        projection = {"clusterid", "jobstatus", "autoclusterid", "totalsubmitprocs", *names, *MATCHING_ATTRIBUTES}
+        # The schedd tests this on each group too, so the projection must have all that it names.
+        loose = "JobStatus == 1 && AutoClusterId is undefined && TotalSubmitProcs =!= 1"
         for batch in _batches(sorted(clusters)):
-            table = "".join(f"c{cluster} = true;" for cluster in batch)
-            constraint = f'JobStatus == 1 && [{table}][strcat("c", ClusterId)]'
+            constraint = f"ClusterId >= {batch[0]} && ClusterId <= {batch[-1]} && {loose}"
             for group in as_text(self._query(constraint, projection, opts=htcondor.QueryOpt.GroupBy)):
                 ids = string(group, "jobids").split()  # such as "7.0 ... 7.99", whether or not all between are in it
                 first, last = (int(ids[end].partition(".")[2]) for end in (0, -1))
@@ -138,5 +140,6 @@ def _batches(items: list[T]) -> Iterator[list[T]]:
 
 def _draining(ads: list[classad.ClassAd]) -> Iterator[classad.ClassAd]:
     """Let go of each ad once it has been read."""
+    ads.reverse()
     while ads:
         yield ads.pop()

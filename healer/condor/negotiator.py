@@ -14,7 +14,7 @@ from healer.records import Result
 _RESCHEDULE = 421  # the bindings' DaemonCommand has no name for it
 _IGNORES_RESCHEDULE = (25, 14)  # from this version on, a schedd accepts the command and does nothing
 _CYCLES_PUBLISHED = 3
-_ANSWER_SECONDS = 5  # a negotiator answers nobody in the middle of a cycle
+_ANSWER_SECONDS = 5  # a negotiator is slow to answer in the middle of a cycle
 _CYCLE_SECONDS = 10  # how long to wait for a cycle, once the negotiator's own delay is over
 MAX_WAIT = 45
 
@@ -63,7 +63,7 @@ def _await_cycle(negotiator: classad.ClassAd, previous: int) -> tuple[Result, st
     deadline = time.monotonic() + patience
     while time.monotonic() < deadline:
         if (cycles := _cycles(negotiator)) and cycles[0].start > previous:
-            return Result.OK, f"a negotiation cycle ran and made {cycles[0].matches} matches"
+            return Result.OK, "a negotiation cycle ran"
         time.sleep(0.5)
     return Result.ERROR, (
         f"no negotiation cycle was seen within {patience} s: check NEGOTIATOR_CYCLE_DELAY, and that the negotiator "

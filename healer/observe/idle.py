@@ -12,6 +12,7 @@ from healer.condor.daemons import read_daemons
 from healer.condor.idle import Queue, stuck
 from healer.condor.slots import Slots
 from healer.diagnose.idle.ads import Ad, as_text, string
+from healer.diagnose.idle.bitsets import Rows
 from healer.diagnose.idle.blame import every_clause
 from healer.diagnose.idle.causes import IdleExplanation, IdleGroup, Memory, Survey
 from healer.diagnose.idle.diagnosis import UNEVALUABLE, Diagnosis
@@ -20,24 +21,26 @@ from healer.diagnose.idle.mismatch import buckets
 from healer.diagnose.idle.rows import job_attributes
 from healer.diagnose.idle.saved import diagnose_saved
 from healer.diagnose.idle.shapes import Shape, essence, slot_attributes
-from healer.diagnose.idle.table import Rows, SlotTable
+from healer.diagnose.idle.table import SlotTable
 from healer.diagnose.idle.unmatched import needs_slot
 from healer.errors import HealerError
 from healer.records import JobId
 
 
 @contextlib.contextmanager
-def _collecting_afterwards() -> Iterator[None]:
-    """A survey makes many objects and frees few, so to look for garbage meanwhile only wastes time."""
-    gc.collect()  # the last survey's tables
+def _collecting_next_time() -> Iterator[None]:
+    """A survey's tables are its only garbage, and the answer need not wait for them to be found and freed."""
+    gc.unfreeze()
+    gc.collect()
     gc.disable()
     try:
         yield
     finally:
+        gc.freeze()
         gc.enable()
 
 
-@_collecting_afterwards()
+@_collecting_next_time()
 def survey(target: Target, idle_after: float, elastic: bool, memory: Memory | None) -> Survey:
     """Diagnose every job that has been idle for `idle_after` seconds. `memory` is the last survey's."""
     target = target if target.address else resolve(target)
@@ -50,7 +53,6 @@ def survey(target: Target, idle_after: float, elastic: bool, memory: Memory | No
     return Survey(census.now, diagnosis.groups(shapes), diagnosis.memory)
 
 
-@_collecting_afterwards()
 def survey_saved(
     jobs: list[classad.ClassAd], slots: list[classad.ClassAd] | None, now: int, idle_after: float, elastic: bool
 ) -> list[IdleGroup]:

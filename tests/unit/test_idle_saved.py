@@ -1,5 +1,6 @@
 """Causes and their wording, on saved ads."""
 
+import pickle
 import time
 
 import pytest
@@ -46,6 +47,11 @@ def test_a_stray_space_shows():
     assert answer(job('TARGET.Cpus > 0 && TARGET.Site == "north"'), [slot(Site='"north "'), slot("b")]) == (
         'requirements-unmet: no slot meets TARGET.Site == "north" (slot Site = "north ", undefined)'
     )
+
+
+def test_among_many_values_the_near_miss_comes_first():
+    slots = [slot(Site='"North "'), *(slot(f"s{n}", Site=f'"site{n}"') for n in range(20))]
+    assert '(slot Site = "North ", "site' in answer(job("TARGET.Site == Wanted", Wanted='"north"'), slots)
 
 
 def test_the_pair_that_conflicts_is_named_without_bystanders():
@@ -97,6 +103,7 @@ LOOP = {"NumShadowStarts": 6, "JobStartDate": NOW - 2000, "JobCurrentStartDate":
         ("not-due", job(JobCoolDownExpiration=NOW + 50, JobUniverse=7), None),
         ("not-negotiated", job(JobCoolDownExpiration=NOW - 50), [slot()]),
         ("start-loop", job(**LOOP), None),
+        ("not-negotiated", job(**LOOP | {"ExitCode": 1, "EnteredCurrentStatus": 0}), [slot()]),
         ("not-negotiated", job(**LOOP | {"NumHolds": 5, "EnteredCurrentStatus": 0}), [slot()]),
         ("not-negotiated", job(), [slot(Start=f"time() < {NOW + 5} && CurrentTime > {NOW - 5}")]),
         ("unknown", job("TARGET.Memory > 5000", JobUniverse=7), [slot()]),
@@ -119,6 +126,11 @@ def test_an_elastic_pool_may_yet_bring_a_slot():
 
 def test_without_slots_the_detail_asks_for_them():
     assert answer(job(), None).startswith("unknown: the cause depends on the slots: add --slots")
+
+
+def test_a_group_survives_the_trip_out_of_a_worker():
+    groups = survey_saved([job(DAGManJobId=9, HealerIgnore="true"), job(ProcId=1)], [slot()], NOW, 0, False)
+    assert pickle.loads(pickle.dumps(groups)) == groups
 
 
 def test_jobs_with_one_answer_share_a_group_and_young_ones_are_left_out():

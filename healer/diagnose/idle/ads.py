@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from sys import intern
 
 from healer.condor.bindings import classad
 from healer.condor.expressions import text_of
@@ -15,8 +16,8 @@ class _Lines(dict[str, tuple[str, str]]):
 
     def __missing__(self, line: str) -> tuple[str, str]:
         name, _, text = line.partition(" = ")
-        self[line] = name.lower(), text
-        return self[line]
+        self[line] = pair = intern(name.lower()), text
+        return pair
 
 
 def as_text(ads: Iterable[classad.ClassAd]) -> Iterator[Ad]:
@@ -45,7 +46,7 @@ def as_classad(attributes: tuple[tuple[str, str | None], ...]) -> classad.ClassA
 def number(ad: Ad, name: str, default: float = 0) -> float:
     """The attribute's value if it is a plain number."""
     text = ad.get(name, "")
-    return float(text) if is_number(text) and abs(float(text)) < 2**63 else default
+    return value if is_number(text) and abs(value := float(text)) < 2**63 else default
 
 
 def string(ad: Ad, name: str) -> str:

@@ -5,11 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from healer.diagnose.idle.ads import shorten
+from healer.diagnose.idle.bitsets import Rows
 from healer.diagnose.idle.causes import ClauseVerdict
 from healer.diagnose.idle.clauses import FALSE, JOB, SLOT, TRUE
 from healer.diagnose.idle.matching import AND, CHOICE, OR, REQUIREMENTS, Match
 from healer.diagnose.idle.syntax import form_of, is_literal
-from healer.diagnose.idle.table import Rows
 from healer.diagnose.idle.wording import values_in
 
 _SHOWN = 3  # clauses in a detail

@@ -1,8 +1,11 @@
 """The causes of idleness, and the records that carry them out of a worker. Quick to import and to pickle."""
 
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from healer.records import Job, JobId
+
+_FIELDS_OF_IDLE_JOBS = Job._fields[: Job._fields.index("dagman") + 1]  # the others keep their defaults
 
 # In the order in which they are tried.
 ADVICE = {
@@ -37,13 +40,27 @@ class IdleGroup(NamedTuple):
     jobs: list[Job]
     nudge_helps: bool = False  # a free slot matches, and the negotiator has not just been offered these jobs
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled one by one, the jobs would take more memory than all the rest of a survey."""
+        columns = [list(map(attrgetter(field), self.jobs)) for field in _FIELDS_OF_IDLE_JOBS]
+        return _from_columns, (self.cause, self.detail, columns, self.nudge_helps)
+
+
+def _from_columns(cause: str, detail: str, columns: list[list[Any]], nudge_helps: bool) -> IdleGroup:
+    return IdleGroup(cause, detail, list(map(Job, *columns)), nudge_helps)
+
+
+class Sighting(NamedTuple):
+    """A job was seen to match free slots."""
+
+    cycle: int  # the start of the negotiator's latest cycle at that moment, by its own clock
+    slots: tuple[str, ...]  # a few of them
+
 
 class Memory(NamedTuple):
     """What one survey hands to the next. Losing it only delays `matches-but-unclaimed`."""
 
-    # For the first job of each shape that matches a free slot: the start of the negotiator's latest cycle,
-    # by its own clock, when healer first saw that match.
-    matching_since: dict[JobId, int]
+    sightings: dict[JobId, Sighting]  # for the first job of each shape
 
 
 class Survey(NamedTuple):

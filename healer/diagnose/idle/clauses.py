@@ -8,9 +8,10 @@ from functools import cached_property
 from healer.condor.bindings import classad
 from healer.condor.expressions import UnsafeExpressionError, parse
 from healer.diagnose.idle.ads import Ad, as_classad
+from healer.diagnose.idle.bitsets import Rows
 from healer.diagnose.idle.shortcuts import Pivot, equalities, thresholds
 from healer.diagnose.idle.syntax import is_literal
-from healer.diagnose.idle.table import Rows, SlotTable
+from healer.diagnose.idle.table import SlotTable
 
 JOB, SLOT = "job", "slot"
 TRUE, FALSE, UNDEFINED, ERROR = range(4)
@@ -57,13 +58,17 @@ class Trial:
             yield self._verdict(side, text, {name: example.get(name) for name in names}), alike
 
     def value(self, side: str, text: str, slot: dict[str, str | None]) -> object:
-        if time.process_time() > self.deadline:  # a regular expression can be short and still slow
-            raise TooSlowError("its expressions take too long to evaluate")
+        self.check_time()
         theirs = as_classad(tuple(slot.items()))
         try:
             return parse(text).eval(self._ad, theirs) if side == JOB else parse(text).eval(theirs, self._ad)
         except (classad.ClassAdException, UnicodeDecodeError):
             return classad.Value.Error
+
+    def check_time(self) -> None:
+        """Size is not the only cost: a regular expression can be short and still slow."""
+        if time.process_time() > self.deadline:
+            raise TooSlowError("its expressions take too long to evaluate")
 
     @cached_property
     def _ad(self) -> classad.ClassAd:
@@ -80,7 +85,7 @@ class Trial:
         best, most = None, _FEW
         for pivot in candidates:
             if pivot.name in self.table.names and pivot.name not in self.job:
-                count = len(self.table.column(pivot.name))
+                count = len(self.table.texts(pivot.name))
                 if count > most and not any(pivot.name in self.reads(text) for text in pivot.rest):
                     best, most = pivot, count
         return best

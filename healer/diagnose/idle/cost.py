@@ -11,8 +11,9 @@ from operator import or_
 
 from healer.condor.expressions import MAX_EXPANDED_LENGTH, MAX_REFERENCE_DEPTH, UnsafeExpressionError
 from healer.diagnose.idle.ads import Ad
+from healer.diagnose.idle.bitsets import Rows
 from healer.diagnose.idle.syntax import is_literal, references, without_strings
-from healer.diagnose.idle.table import Rows, SlotTable
+from healer.diagnose.idle.table import SlotTable
 
 # Which attributes these read cannot be told from the text.
 _DYNAMIC = re.compile(r"\beval\(|\b(?:my|target)\[", re.IGNORECASE)
@@ -79,7 +80,7 @@ class Costs:
         return self._slot_sizes[name]
 
     def _may_be_jobs(self, scope: str, name: str) -> bool:
-        return scope == "target" if scope else name not in self._table.names or None in self._table.column(name)
+        return scope == "target" if scope else None in self._table.texts(name)
 
 
 def _repeats(name: str, text: str) -> int:

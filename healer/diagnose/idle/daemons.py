@@ -6,7 +6,7 @@ from healer.diagnose.idle.ads import Ad, string
 
 
 class Cycle(NamedTuple):
-    """One finished negotiation cycle."""
+    """One negotiation cycle. The newest may still be running, and then counts only its matches so far."""
 
     start: int
     end: int

@@ -35,7 +35,7 @@ class Diagnosis:
 
     @property
     def memory(self) -> Memory:
-        return Memory(self._negotiation.matching_since)
+        return Memory(self._negotiation.sightings)
 
     def groups(self, shapes: list[Shape], of_others: Iterable[Rejection] = ()) -> list[IdleGroup]:
         reached = limits.reached_limits([*of_others, *(shape.rejection for shape in shapes)], self._daemons)

@@ -4,17 +4,18 @@ import time
 from functools import lru_cache
 from typing import NamedTuple
 
+from healer.condor.bindings import classad
 from healer.condor.expressions import UnsafeExpressionError, evaluate
 from healer.diagnose.idle.ads import Ad, as_classad, number, shorten, string
 from healer.diagnose.idle.syntax import is_literal
 
-LOOP_STARTS = 4  # so many starts that led to neither a hold nor an exit make a loop,
+LOOP_STARTS = 4  # so many starts that led to no hold make a loop,
 _LOOP_RUN = 600  # if the last of them took fewer seconds than this
 _LOOP_PAUSE = 3600  # and was no longer ago than this
 
 ATTRIBUTES = (
     *("owner", "healerignore", "dagmanjobid", "jobcooldownexpiration", "gridjobid", "managed", "managedmanager"),
-    *("numshadowstarts", "numholds", "numjobcompletions", "jobstartdate", "jobcurrentstartdate"),
+    *("numshadowstarts", "numholds", "exitcode", "jobstartdate", "jobcurrentstartdate"),
     *("vacatereason", "lastshadowexception", "lastremotehost", "lastrejmatchtime", "lastrejmatchreason"),
 )
 
@@ -58,7 +59,7 @@ def value_of(ad: Ad, name: str) -> object:
     try:
         alone = {name: ad[name]} if is_literal(ad[name]) else ad
         return evaluate(name, as_classad(tuple(alone.items())))
-    except (KeyError, ValueError, UnsafeExpressionError):
+    except (KeyError, ValueError, classad.ClassAdException, UnsafeExpressionError):
         return None
 
 
@@ -86,7 +87,9 @@ def _cool_down(ad: Ad, now: int) -> Setback | None:
 
 
 def _loop(ad: Ad, since: int, now: int) -> Setback | None:
-    false_starts = number(ad, "numshadowstarts") - number(ad, "numholds") - number(ad, "numjobcompletions")
+    false_starts = number(ad, "numshadowstarts") - number(ad, "numholds")
+    if "exitcode" in ad:  # it has run to its end, and its own policy starts it again
+        return None
     started = number(ad, "jobcurrentstartdate", since)
     if false_starts < LOOP_STARTS or since - started > _LOOP_RUN or now - started > _LOOP_PAUSE:
         return None

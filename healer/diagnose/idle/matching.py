@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from healer.diagnose.idle.ads import Ad
+from healer.diagnose.idle.bitsets import Rows
 from healer.diagnose.idle.clauses import ERROR, FALSE, JOB, SLOT, TRUE, UNDEFINED, Trial
 from healer.diagnose.idle.cost import Costs
 from healer.diagnose.idle.syntax import Form, form_of, is_literal
-from healer.diagnose.idle.table import Rows, SlotTable
+from healer.diagnose.idle.table import SlotTable
 
 Verdicts = list[Rows]  # the rows for TRUE, FALSE, UNDEFINED and ERROR
 
 AND, OR, CHOICE = {"&&"}, {"||"}, {"?"}
 REQUIREMENTS = "MY.Requirements"
 SECONDS_PER_JOB = 5.0
-_MAX_REMEMBERED_BYTES = 30_000_000
+_MAX_REMEMBERED = 5_000  # each holds up to a byte per slot
 
 
 class Matcher:
@@ -31,7 +32,7 @@ class Matcher:
 
     def match(self, job: Ad, seconds: float = SECONDS_PER_JOB) -> "Match":
         """Raises UnsafeExpressionError, now or in any later use of the result, if the job costs too much."""
-        if len(self.remembered) * (len(self.table.slots) + 500) > _MAX_REMEMBERED_BYTES:
+        if len(self.remembered) > _MAX_REMEMBERED:
             self.remembered.clear()
         return Match(self, Trial(job, self.table, time.process_time() + seconds), self.costs.check(job))
 
@@ -62,6 +63,7 @@ class Match:
 
     def verdicts(self, side: str, text: str, among: Rows) -> Verdicts:
         """Split rows by what an expression of this side's gives."""
+        self.trial.check_time()
         form = form_of(text)
         names = self.trial.reads(text)
         modest = self._modest if self._modest and self._compares_sizes(names) else None

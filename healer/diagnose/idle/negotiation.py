@@ -1,35 +1,37 @@
 """Why a job is still idle although a free slot matches it both ways."""
 
 from functools import cached_property
+from itertools import islice
 
 from healer.diagnose.idle.ads import number, shorten
-from healer.diagnose.idle.causes import Finding, Memory
-from healer.diagnose.idle.daemons import Cycle, Daemons, submitter_of
+from healer.diagnose.idle.bitsets import Rows, bits
+from healer.diagnose.idle.causes import Finding, Memory, Sighting
+from healer.diagnose.idle.daemons import Daemons, submitter_of
 from healer.diagnose.idle.history import clock
 from healer.diagnose.idle.limits import over_quota
-from healer.diagnose.idle.rows import last_change
+from healer.diagnose.idle.rows import last_change, last_reconfig
 from healer.diagnose.idle.shapes import Shape
-from healer.diagnose.idle.table import Rows, SlotTable, bits
+from healer.diagnose.idle.table import SlotTable
 from healer.diagnose.idle.wording import slot_names
 from healer.records import JobId
 
 CYCLES_MISSED = 2  # one cycle may have raced with the change that made the match
+_SLOTS_WATCHED = 12
 JUST_RAN = 60  # seconds; the default NEGOTIATOR_INTERVAL
 
 
 class Negotiation:
     def __init__(self, table: SlotTable, daemons: Daemons | None, now: int, memory: Memory | None) -> None:
         self._table, self._daemons, self._now = table, daemons, now
-        self._earlier = memory.matching_since if memory else {}
-        self._unchanged: dict[int, Rows] = {}
-        self.matching_since: dict[JobId, int] = {}
+        self._cycles = (daemons.cycles if daemons else None) or []
+        self._earlier = memory.sightings if memory else {}
+        self.sightings: dict[JobId, Sighting] = {}
 
     def finding(self, shape: Shape, free: Rows) -> Finding:
         fits = f"it matches the free {'slot' if free.bit_count() == 1 else 'slots'} {slot_names(self._table, free)}"
         if self._daemons is None:
             return Finding("not-negotiated", f"{fits}; saved ads do not show quotas or negotiation", True)
-        cycles = self._daemons.cycles
-        if cycles is None:
+        if self._daemons.cycles is None:
             return Finding("not-negotiated", f"{fits}, but the pool has no negotiator")
         if quota := over_quota(shape.ad, self._daemons):
             return quota
@@ -38,39 +40,53 @@ class Negotiation:
         if not number(submitter or {}, "idlejobs"):
             fault = "shows no idle job" if submitter else "is missing"
             return Finding("not-offered", f"{fits}, but the submitter ad of {shorten(name, 80)} {fault}", True)
-        if not cycles:
+        if not self._cycles:
             return Finding("not-negotiated", f"{fits}, but no negotiation cycle is known to have run", True)
-        if passed_over := self._passed_over(shape, free, cycles):
+        if passed_over := self._watched(shape, free) or self._proven(shape, free):
             pending = number(self._daemons.schedd, "numpendingclaims")
             return Finding(
                 "matches-but-unclaimed",
                 f"negotiation cycles have run, and it still matches {slot_names(self._table, passed_over)}, which "
                 "the schedd may be unable to reach" + (f" (it has {pending:.0f} claims pending)" if pending else ""),
             )
-        latest = cycles[0]
-        offered = latest.start > max(job.since for job in shape.jobs) and not free & ~self._unchanged_for(latest)
-        helps = not (offered and self._now - latest.end < JUST_RAN)
-        return Finding("not-negotiated", f"{fits}; the last negotiation cycle was at {clock(latest.start)}", helps)
+        detail = f"{fits}; the last negotiation cycle was at {clock(self._cycles[0].start)}"
+        return Finding("not-negotiated", detail, self._nudge_helps(shape, free))
 
-    def _passed_over(self, shape: Shape, free: Rows, cycles: list[Cycle]) -> Rows:
-        """The slots that matched the job all through the last few cycles."""
-        first = min(shape.jobs)
-        seen = self.matching_since[first.id] = self._earlier.get(first.id, cycles[0].start)
-        if len(cycles) < CYCLES_MISSED:
+    def _watched(self, shape: Shape, free: Rows) -> Rows:
+        """The slots that matched the job in an earlier survey too, if enough cycles have run since."""
+        first = min(shape.jobs).id
+        seen = self._earlier.get(first, Sighting(0, ()))
+        still = sum(self._table.having("name", name) & free for name in seen.slots)
+        # In a busy pool some slots are always free, but not the same ones for long.
+        if still.bit_count() * 2 <= len(seen.slots):
+            examples = islice(self._table.classes(["name"], free), _SLOTS_WATCHED)
+            seen = Sighting(self._cycles[0].start, tuple(slot.get("name", "") for slot, _ in examples))
+        self.sightings[first] = seen
+        return still if sum(cycle.start > seen.cycle for cycle in self._cycles) >= CYCLES_MISSED else 0
+
+    def _proven(self, shape: Shape, free: Rows) -> Rows:
+        """The slots that timestamps alone show to have matched the job through enough cycles."""
+        recent = self._cycles[:CYCLES_MISSED]
+        if len(recent) < CYCLES_MISSED or recent[-1].start <= min(shape.jobs).since:
             return 0
-        recent = cycles[:CYCLES_MISSED]
-        watched = recent[-1].start > seen
-        # An edit leaves no timestamp. But a job that did not match before one was rejected, and got no match.
-        rejected = shape.rejection.at >= recent[-1].start and not all(cycle.matches for cycle in recent)
-        proven = recent[-1].start > first.since and not rejected
-        return free & self._unchanged_for(recent[-1]) if watched or proven else 0
+        # An edit leaves no timestamp. But a job that did not match before it was rejected, and got no match.
+        if shape.rejection.at >= recent[-1].start and not all(cycle.matches for cycle in recent):
+            return 0
+        return free & self._unchanged
 
-    def _unchanged_for(self, cycle: Cycle) -> Rows:
-        """In a busy pool some slot is always free, but not the same one for long."""
-        if cycle.start not in self._unchanged:
-            self._unchanged[cycle.start] = bits(row for row, at in enumerate(self._changes) if at < cycle.start)
-        return self._unchanged[cycle.start]
+    def _nudge_helps(self, shape: Shape, free: Rows) -> bool:
+        latest = self._cycles[0]
+        if self._now - latest.end >= JUST_RAN or latest.start <= max(job.since for job in shape.jobs):
+            return True
+        # The job was offered, but what the negotiator saw of it or of a slot is no longer so.
+        return bool(free & self._reconfigured) or (shape.rejection.at >= latest.start and not latest.matches)
 
     @cached_property
-    def _changes(self) -> list[float]:
-        return [last_change(slot) for slot in self._table.slots]
+    def _unchanged(self) -> Rows:
+        since = self._cycles[CYCLES_MISSED - 1].start
+        return bits(row for row, slot in enumerate(self._table.slots) if last_change(slot) < since)
+
+    @cached_property
+    def _reconfigured(self) -> Rows:
+        since = self._cycles[0].start
+        return bits(row for row, slot in enumerate(self._table.slots) if last_reconfig(slot) >= since)

@@ -23,6 +23,10 @@ def last_change(slot: Ad) -> float:
     return max(number(slot, name) for name in _CHANGES)
 
 
+def last_reconfig(slot: Ad) -> float:
+    return number(slot, "daemonlastreconfigtime")
+
+
 def resources_of(slot: Ad) -> tuple[str, ...]:
     """What a job can request of it: Cpus, Memory, Disk, and whatever else it lists."""
     return _resources(string(slot, "machineresources"))
@@ -39,19 +43,20 @@ def job_attributes(slots: list[Ad], names: Iterable[str] = ()) -> set[str]:
     def definitions(name: str) -> set[str | None]:
         return set(map(dict.get, slots, repeat(name)))
 
-    found, pending = set(), list({"requirements", *names})
+    # The list of GPUs leads only to their own ads, under as many names as the pool has GPUs.
+    found, pending = set(), list({"requirements", *names} - {"availablegpus"})
     for current in pending:
         formulas = (text for text in definitions(current) if text and not is_literal(text))
         for scope, name in {reference[:2] for text in formulas for reference in references(text)}:
             if scope == "target" or (not scope and None in definitions(name)):
                 found.add(name)
-            if scope != "target" and name not in pending:
+            if scope != "target" and name not in pending and name != "availablegpus":
                 pending.append(name)
     return found
 
 
 def as_it_is(slot: Ad) -> Ad:
-    if listed := slot.get("availablegpus"):
+    if (listed := slot.get("availablegpus")) and references(listed):
         return slot | {"availablegpus": _devices(slot, [found.name for found in references(listed)]) or listed}
     return slot
 
@@ -63,7 +68,7 @@ def emptied(slot: Ad) -> Ad:
         if slot.get("requirements") == "false":  # a slot that is draining or changing hands hides its policy
             empty["requirements"] = "START"
     if slot.get("partitionableslot") == "true":
-        for left, total in map(size_attributes, resources_of(slot)):
+        for left, total in _sizes(resources_of(slot)):
             if total in slot:
                 empty[left] = slot[total].removesuffix(".0")
         if assigned := string(slot, "assignedgpus"):
@@ -78,6 +83,11 @@ def _devices(slot: Ad, names: list[str]) -> str | None:
     if all(slot.get(name, "").startswith("[") for name in names):
         return "{" + ", ".join(slot[name] for name in names) + "}"
     return None
+
+
+@lru_cache(maxsize=256)
+def _sizes(resources: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [size_attributes(resource) for resource in resources]
 
 
 @lru_cache(maxsize=256)

@@ -13,9 +13,9 @@ K = TypeVar("K")
 # What a diagnosis reads besides whatever Requirements on either side lead to. An autocluster vouches only for
 # the first kind, so the second must be compared job by job.
 MATCHING_ATTRIBUTES = frozenset(
-    {"requirements", "requestcpus", "requestmemory", "requestdisk", "concurrencylimits", "flockto"}
+    {"requirements", "requestcpus", "requestmemory", "requestdisk", "concurrencylimits", "flockto", "deferraltime"}
 )
-OTHER_ATTRIBUTES = frozenset({"owner", "accountinggroup", "jobuniverse", "gridresource", "deferraltime"})
+OTHER_ATTRIBUTES = frozenset({"owner", "accountinggroup", "jobuniverse", "gridresource", "managed"})
 
 
 class Shape:

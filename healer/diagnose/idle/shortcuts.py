@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from healer.diagnose.idle.syntax import EQUALITIES, ORDERINGS, form_of
 
+_LONGEST = 1000  # the search is quadratic in the length of a comparison
+
 
 class Pivot(NamedTuple):
     """An attribute that a comparison turns on, provided that the rest of it does not read the attribute too."""
@@ -32,7 +34,7 @@ def equalities(text: str) -> list[Pivot]:
 
 def _terms(operands: tuple[str, ...], outside: tuple[str, ...]) -> list[Pivot]:
     found = []
-    for index, operand in enumerate(operands if len(operands) < 20 else ()):
+    for index, operand in enumerate(operands if sum(map(len, operands)) < _LONGEST else ()):
         form, rest = form_of(operand), outside + operands[:index] + operands[index + 1 :]
         if form.reference:
             found.append(Pivot(form.reference.name, rest))

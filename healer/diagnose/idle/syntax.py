@@ -42,6 +42,8 @@ class Form(NamedTuple):
 @lru_cache(maxsize=16384)
 def form_of(text: str) -> Form:
     text = text.strip()
+    if text.startswith("(" * 50):  # each pair would cost a pass over the whole text
+        raise ValueError("nested too deeply")
     marks = list(_outer_operators(text))
     found = [mark[0] for mark in marks]
     if found == ["(", ")"] and text.endswith(")"):
@@ -69,6 +71,10 @@ def references(text: str) -> tuple[Reference, ...]:
         for scope, word in _REFERENCES.findall(text)
         if word and word.lower() not in _KEYWORDS
     )
+
+
+def strings_in(text: str) -> list[str]:
+    return re.findall(_STRING, text)
 
 
 def without_strings(text: str) -> str:

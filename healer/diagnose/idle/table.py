@@ -1,61 +1,17 @@
-"""A pool's slots as a table, in which a set of rows is the bits of one integer.
+"""A pool's slots as a table, indexed by whichever attributes the expressions read.
 
 Each slot has two rows: first come all slots as they are, then all as they would be when empty.
 """
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, repeat
+from itertools import chain, filterfalse, repeat
 
 from healer.diagnose.idle import rows
 from healer.diagnose.idle.ads import Ad
-from healer.diagnose.idle.syntax import is_literal, is_number, references
-
-Rows = int
-
-_STRIDE = 64  # a ranking keeps a ready-made set for every so many rows
-
-
-def bits(positions: Iterable[int]) -> Rows:
-    positions = list(positions)
-    if len(positions) == 1:
-        return 1 << positions[0]
-    field = bytearray(max(positions, default=0) // 8 + 1)
-    for position in positions:
-        field[position >> 3] |= 1 << (position & 7)
-    return int.from_bytes(field, "little")
-
-
-class Ranking:
-    """The rows in which an attribute is a number, in its order."""
-
-    def __init__(self, rows_by_text: dict[str | None, list[int]]) -> None:
-        self.values = sorted((text for text in rows_by_text if text and is_number(text)), key=float)
-        self._order: list[int] = []
-        self._starts = [0]
-        for text in self.values:
-            self._order += rows_by_text[text]
-            self._starts.append(len(self._order))
-        self._ready = [0]
-        for start in range(0, len(self._order), _STRIDE):
-            self._ready.append(self._ready[-1] | bits(self._order[start : start + _STRIDE]))
-        self.rows = self._ready[-1]
-        self.below = cache(self._below)
-
-    def _below(self, rank: int) -> Rows:
-        """The rows whose value comes before `values[rank]`."""
-        strides, rest = divmod(self._starts[rank], _STRIDE)
-        return self._ready[strides] | bits(self._order[strides * _STRIDE : strides * _STRIDE + rest])
-
-    def span(self, among: Rows) -> tuple[str, str]:
-        """The least and the greatest value in these rows, of which at least one must be ranked."""
-        among &= self.rows
-        ranks = range(1, len(self.values) + 1)
-        least = bisect_left(ranks, True, key=lambda rank: self.below(rank) & among != 0)
-        greatest = bisect_left(ranks, True, key=lambda rank: self.below(rank) & among == among)
-        return self.values[least], self.values[greatest]
+from healer.diagnose.idle.bitsets import Ranking, Rows, bits
+from healer.diagnose.idle.syntax import is_literal, references
 
 
 class SlotTable:
@@ -65,20 +21,25 @@ class SlotTable:
         self.present: Rows = (1 << len(slots)) - 1
         self.emptied: Rows = self.present << len(slots)
         self.free = bits(row for row, slot in enumerate(slots) if rows.is_free(slot))
-        self.names = set[str]().union(*self.rows)
+        self.names = set[str]().union(*self.rows[len(slots) :])  # emptying removes none
         self.resources = sorted(set[str]().union(*set(map(rows.resources_of, slots))))
         # Each of these is worked out when first asked for, and lives as long as the table.
+        self._values = cache(lambda name: list(map(dict.get, self.rows, repeat(name))) if name in self.names else [])
+        self.texts = cache(lambda name: dict.fromkeys(self._values(name) or [None]))
         self.column = cache(self._column)
         self.expressions = cache(self._expressions)
         self.ranking = cache(lambda name: Ranking(self.column(name)))
         self.reach = cache(self._reach)
         self._strings = cache(self._plain_strings)
+        self._by_gist = cache(self._values_by_gist)
         self._alike: dict[tuple[str, str | None], Rows] = {}
 
     def having(self, name: str, text: str | None) -> Rows:
         """The rows in which the attribute is exactly this, or for None is missing."""
         if (known := self._alike.get((name, text))) is not None:
             return known
+        if len(texts := self.texts(name)) == 1:
+            return self.present | self.emptied if text in texts else 0
         members = self.column(name).get(text, [])
         found = bits(members)
         if len(members) > 8:  # to keep a set for each of a column's unique values would take quadratic memory
@@ -105,13 +66,17 @@ class SlotTable:
         every, _ = self._strings(name)
         return every ^ self.strings_like(name, [value])
 
+    def lookalikes(self, name: str, text: str) -> list[str]:
+        """The attribute's values that differ from this one only in case, quotes or surrounding space."""
+        return self._by_gist(name).get(_gist(text), [])
+
     def as_present(self, among: Rows) -> Rows:
         """The slots of these emptied rows, as they are."""
         return among >> len(self.slots)
 
     def _column(self, name: str) -> dict[str | None, list[int]]:
         rows_by_text = defaultdict(list)
-        for row, text in enumerate(map(dict.get, self.rows, repeat(name))):
+        for row, text in enumerate(self._values(name) or [None] * len(self.rows)):
             rows_by_text[text].append(row)
         return dict(rows_by_text)
 
@@ -122,9 +87,15 @@ class SlotTable:
                 by_value[text[1:-1].lower()] += members
         return bits(chain.from_iterable(by_value.values())), dict(by_value)
 
+    def _values_by_gist(self, name: str) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for text in filter(None, self.texts(name)):
+            found[_gist(text)].append(text)
+        return dict(found)
+
     def _expressions(self, name: str) -> list[str]:
         """The attribute's definitions that are more than a constant."""
-        return [text for text in self.column(name) if text and not is_literal(text)] if name in self.names else []
+        return list(filterfalse(is_literal, filter(None, self.texts(name))))
 
     def _reach(self, text: str) -> frozenset[str]:
         """Every name that an expression can come to, through the definitions of any slot."""
@@ -136,3 +107,7 @@ class SlotTable:
                     found.add(reference.name)
                     texts += self.expressions(reference.name)
         return frozenset(found)
+
+
+def _gist(text: str) -> str:
+    return text.strip('" ').lower()

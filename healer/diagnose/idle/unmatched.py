@@ -14,7 +14,8 @@ _ON_ACCESS_POINT = {SCHEDULER: "scheduler", LOCAL: "local"}
 def needs_slot(job: Ad) -> bool:
     universe = number(job, "jobuniverse")
     if universe == GRID:
-        return "$$(" in job.get("gridresource", "")  # which a match fills in
+        # A match fills in the `$$(...)`, unless the grid manager has taken the job as it is.
+        return "$$(" in job.get("gridresource", "") and string(job, "managed") != "External"
     return universe not in _ON_ACCESS_POINT
 
 
