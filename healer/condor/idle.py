@@ -7,19 +7,29 @@ can group the rest on request. Then one job of each kind is read in full.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from healer.condor.bindings import classad, htcondor
 from healer.condor.connect import Target, reaching, schedd
 from healer.diagnose.idle import history
 from healer.diagnose.idle.ads import Ad, as_text, string
-from healer.diagnose.idle.shapes import MATCHING_ATTRIBUTES, OTHER_ATTRIBUTES, Shape, essence, gather, job_id
+from healer.diagnose.idle.shapes import (
+    MATCHING_ATTRIBUTES,
+    OTHER_ATTRIBUTES,
+    Essence,
+    Shape,
+    essence,
+    gather,
+    is_quick_to_follow,
+    job_id,
+)
 from healer.records import Job, JobId
 
 T = TypeVar("T")
 
 _LISTED_AT_ONCE = 102_000  # the bindings hold a whole answer in memory, while each further query scans the queue
-_READ_AT_ONCE = 5_000
+_READ_AT_ONCE = 2_500
 
 
 class Census(NamedTuple):
@@ -55,28 +65,30 @@ class Queue:
 
         listed = {"clusterid", "procid", "enteredcurrentstatus", *history.ATTRIBUTES, *compared}
         kinds = gather(self._listing(constraint, listed, census.idle), key, census.now, idle_after)
-        sorted_out = [shape for kind, shape in kinds.items() if kind[0] is None]
-        loose = [shape for kind, shape in kinds.items() if kind[0] is not None]
-        runs = self._runs({shape.jobs[0].cluster for shape in loose if len(shape.jobs) > 1}, read_by_slots)
-        parts = [(shape.jobs, shape) for shape in sorted_out]
+        parts = [(shape.jobs, shape) for kind, shape in kinds.items() if kind[0] is None or len(shape.jobs) == 1]
+        loose = [shape for kind, shape in kinds.items() if kind[0] is not None and len(shape.jobs) > 1]
+
+        # The first job to be listed is also the first that the next scan meets, which can then stop early.
+        samples = dict(self.read([shape.jobs[0].id for shape in loose], read_by_slots))
+        runs = self._runs(samples, read_by_slots)
         parts += [(jobs, shape) for shape in loose for jobs in _split(shape.jobs, runs.get(shape.jobs[0].cluster, []))]
 
         shapes: dict[Hashable, Shape] = {}
-        # The first to be listed is also the first that the next scan meets, which can then stop early.
-        unread = {jobs[0].id: (jobs, source) for jobs, source in parts}
-        for first, ad in self.read(unread, read_by_slots):
-            shapes.setdefault(kind := essence(ad, read_by_slots), Shape(dict(kind))).take(*unread[first])
+        by_first = {jobs[0].id: (jobs, source) for jobs, source in parts}
+        for first, kind in chain(samples.items(), self.read(by_first.keys() - samples.keys(), read_by_slots)):
+            shapes.setdefault(kind, Shape(dict(kind))).take(*by_first[first])
         return list(shapes.values())
 
-    def read(self, jobs: Collection[JobId], names: set[str]) -> Iterator[tuple[JobId, Ad]]:
-        """Those of the jobs that are still in the queue, with all that matching reads and these other attributes."""
-        projection = {"clusterid", "procid", *names, *MATCHING_ATTRIBUTES, *OTHER_ATTRIBUTES}
+    def read(self, jobs: Collection[JobId], read_by_slots: set[str]) -> Iterator[tuple[JobId, Essence]]:
+        """Those of the jobs that are still in the queue."""
         for batch in _batches(sorted(jobs)):
             table = "".join(f"j{cluster}_{proc} = true;" for cluster, proc in batch)
             # The bounds spare most jobs the look-up, which is the dearer test.
             bounds = f"ProcId <= {max(proc for _, proc in batch)} && ClusterId >= {batch[0][0]}"
             constraint = f'{bounds} && ClusterId <= {batch[-1][0]} && [{table}][strcat("j", ClusterId, "_", ProcId)]'
-            yield from ((job_id(ad), ad) for ad in as_text(self._query(constraint, projection, limit=len(batch))))
+            # Whole ads, because for a projection the schedd follows references, however long that takes.
+            for ad in as_text(_draining(self._query(constraint, [], limit=len(batch)))):
+                yield job_id(ad), essence(ad, read_by_slots)
 
     def rejections(self, shape: Shape) -> list[history.Rejection]:
         """What the negotiator said of concurrency limits to other jobs, since it answers only the first of a kind."""
@@ -96,13 +108,15 @@ class Queue:
             share = f" && (ClusterId + ProcId) % {pages} == {page}" if pages > 1 else ""
             yield from as_text(_draining(self._query(constraint + share, names)))
 
-    def _runs(self, clusters: set[int], names: set[str]) -> dict[int, list[range]]:
+    def _runs(self, samples: dict[JobId, Essence], names: set[str]) -> dict[int, list[range]]:
         """For each cluster, stretches of ProcId within which all idle jobs are alike."""
         spans = defaultdict(list)
         projection = {"clusterid", "jobstatus", "autoclusterid", "totalsubmitprocs", *names, *MATCHING_ATTRIBUTES}
         # The schedd tests this on each group too, so the projection must have all that it names.
         loose = "JobStatus == 1 && AutoClusterId is undefined && TotalSubmitProcs =!= 1"
-        for batch in _batches(sorted(clusters)):
+        tangled = {str(cluster) for (cluster, _), kind in samples.items() if not is_quick_to_follow(kind)}
+        loose += f" && !member(ClusterId, {{{','.join(tangled)}}})" if tangled else ""
+        for batch in _batches(sorted({cluster for cluster, _ in samples})):
             constraint = f"ClusterId >= {batch[0]} && ClusterId <= {batch[-1]} && {loose}"
             for group in as_text(self._query(constraint, projection, opts=htcondor.QueryOpt.GroupBy)):
                 ids = string(group, "jobids").split()  # such as "7.0 ... 7.99", whether or not all between are in it

@@ -90,8 +90,8 @@ def fit_elsewhere(target: Target, questions: list[tuple[JobId, str, tuple[str, .
 
     def read(names: set[str]) -> list[Shape]:
         shapes: dict[object, Shape] = {}
-        for job, ad in queue.read({job for job, _, _ in questions}, names):
-            kind = essence(ad | {"healeravoid": "true"}, names)  # what it avoids so far is in the question
+        for job, found in queue.read({job for job, _, _ in questions}, names):
+            kind = essence(dict(found) | {"healeravoid": "true"}, names)  # what it avoids so far is in the question
             shape_of[job] = shapes.setdefault(kind, Shape(dict(kind)))
         return list(shapes.values())
 

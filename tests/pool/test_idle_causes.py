@@ -278,6 +278,13 @@ def test_a_pool_with_neither_slots_nor_a_negotiator():
             assert answers[cluster, proc].detail.startswith("it matches" if size == 128 else f"RequestMemory is {size}")
         assert stage.call(negotiator.nudge, HERE)[0] == Result.ERROR
 
+        # A schedd that was asked to follow these references would never answer.
+        doubling = stage.submit("requirements = A0\n+A0 = false", 2)
+        stage.edit(doubling, *(word for n in range(40) for word in (f"A{n}", f"A{n + 1} && A{n + 1}")))
+        assert "too large" in stage.diagnosed(doubling, "unknown", proc=1).detail
+        stage.remove(doubling)
+        wait_for(lambda: not stage.pool.jobs(f"ClusterId == {doubling}", "ClusterId"), "it to leave")
+
         stage.pool.reconfigure(f"FLOCK_TO = 127.0.0.1:{free_port()}")
         assert "may flock" in stage.diagnosed(cluster, "no-local-match", proc=3).detail
 

@@ -1,5 +1,6 @@
 """Gather jobs into shapes. The jobs of a shape look alike to every slot, so one diagnosis serves them all."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ from healer.diagnose.idle.syntax import is_literal, references
 from healer.records import IDLE, Job, JobId
 
 K = TypeVar("K")
+Essence = tuple[tuple[str, str], ...]  # all of a job's attributes that a diagnosis can read
 
 # What a diagnosis reads besides whatever Requirements on either side lead to. An autocluster vouches only for
 # the first kind, so the second must be compared job by job.
@@ -58,7 +60,7 @@ def job_id(ad: Ad) -> JobId:
     return int(ad["clusterid"]), int(ad["procid"])
 
 
-def essence(ad: Ad, names: Iterable[str]) -> tuple[tuple[str, str], ...]:
+def essence(ad: Ad, names: Iterable[str]) -> Essence:
     """These attributes, those that a diagnosis always reads, and all that any of them refer to."""
     pending = list(ad.keys() & {*names, *MATCHING_ATTRIBUTES, *OTHER_ATTRIBUTES})
     found = set(pending)
@@ -68,6 +70,11 @@ def essence(ad: Ad, names: Iterable[str]) -> tuple[tuple[str, str], ...]:
             pending += new
             found |= new
     return tuple((name, ad[name]) for name in sorted(found))
+
+
+def is_quick_to_follow(job: Essence) -> bool:
+    """Whether even the worst arrangement of these references would be quick for a schedd to walk."""
+    return sum(math.log10(len(references(text)) + 1) for _, text in job if not is_literal(text)) < 6
 
 
 def slot_attributes(jobs: Iterable[Ad]) -> set[str]:
