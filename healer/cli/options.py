@@ -1,7 +1,7 @@
 """The options that commands share. A setting is None unless its flag is given: see healer.settings."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -16,3 +16,11 @@ EnvFile = Annotated[
     Path | None, Option("--env-file", help="A file of HEALER_* settings. Default: /etc/healer/healer.env.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+# Unlike the setting, this one narrows a command only when it is typed.
+OnlySchedd = Annotated[list[str] | None, Option("--schedd", metavar="NAME", help="Only this schedd. Repeatable.")]
+
+
+def settings_among(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's arguments that `settings.load` takes."""
+    names = ("policy", "state_dir", "pool", "schedd", "all_schedds", "elastic_pool", "deadline", "dry_run", "env_file")
+    return {name: arguments[name] for name in names if name in arguments}
