@@ -4,32 +4,16 @@ from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StrictInt,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 from ruamel.yaml import YAML
 
+from healer.policy.fields import NAME, AnyOf, Lower, Whole
 from healer.policy.patterns import searcher
 
 UNKNOWN = "unknown"
 SourceKind = Literal["url", "host", "filesystem"]
 
 _BUILT_IN = object()
-
-
-def _listed(value: object) -> object:
-    if not isinstance(value, list | tuple):
-        return (value,)
-    if not value:
-        raise ValueError("an empty list matches nothing: give a value, or leave the key out")
-    return value
 
 
 def _compiles(pattern: str, info: ValidationInfo) -> str:
@@ -39,9 +23,8 @@ def _compiles(pattern: str, info: ValidationInfo) -> str:
     return pattern
 
 
-Numbers = Annotated[tuple[StrictInt, ...], BeforeValidator(_listed, json_schema_input_type=int | list[int])]
-Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
-Patterns = Annotated[tuple[Pattern, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Numbers = AnyOf[Whole]
+Patterns = AnyOf[Annotated[str, Field(min_length=1), AfterValidator(_compiles)]]
 
 
 class Cause(BaseModel):
@@ -50,8 +33,7 @@ class Cause(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str = Field(
-        pattern=r"^[a-z0-9][a-z0-9_-]{0,62}$",
-        description="What rules, reports and metrics call this cause. Several rows may share a name.",
+        pattern=NAME, description="What rules, reports and metrics call this cause. Several rows may share a name."
     )
     code: Numbers = Field(default=(), description="HoldReasonCode. A missing one counts as 0.")
     subcode: Numbers = Field(default=(), description="HoldReasonSubCode. A missing one counts as 0.")
@@ -59,7 +41,7 @@ class Cause(BaseModel):
     also: Patterns = Field(default=(), description="A second regular expression that must be found too.")
     unless: Patterns = Field(default=(), description="A regular expression that must not be found.")
     advice: str = Field(default="", description="One sentence that tells the job's owner what to do.")
-    source: SourceKind | None = Field(
+    source: Annotated[SourceKind, Lower] | None = Field(
         default=None,
         description="What these holds share in an outage: the URL's server, the execute host or the file system.",
     )

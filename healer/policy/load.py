@@ -1,131 +1,108 @@
-"""Load a policy from a file or a folder, and explain its mistakes."""
+"""Load a policy from a file or a folder."""
 
-import difflib
-import re
-import typing
 from collections.abc import Collection, Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel
 
 from healer.policy import document
-from healer.policy.document import Document, Location, PolicyError
-from healer.policy.schema import Condition, Limits, Policy, Storms
+from healer.policy.document import Document
+from healer.policy.mistakes import nearest as nearest
+from healer.policy.mistakes import refuse, validate
+from healer.policy.remarks import Location, PolicyError, Remark
+from healer.policy.schema import Limits, Policy, Rule, Storms
+from healer.records import Action, State
 
 SHIPPED = Path(str(files("healer_policies"))) / "default.yaml"
-MAX_MISTAKES = 20
+SUFFIXES = (".yaml", ".yml")
 
-# A key with nothing under it, as when its entries are commented out, is as good as absent. That does not go for
-# a condition: `owner:` must not come to mean every owner.
-_SECTIONS = ("limits", "storms", "causes", "rules", "tests")
+# What reports and metrics show in place of a rule.
+RESERVED = {"none": "jobs that no rule matches", "retry": "`healer retry`", "lineage": "the retries of DAG nodes"}
+
+_STATES_FOR = {
+    Action.RELEASE: {State.HELD},
+    Action.REMOVE: {State.HELD, State.SUBMIT_FAILED},
+    Action.RESCHEDULE: {State.IDLE},
+    Action.RESUME: {State.SUBMIT_FAILED},
+}
+
+
+class Part(NamedTuple):
+    """One file of a policy."""
+
+    source: Document
+    policy: Policy
+
+
+def load(path: Path, builtin_causes: Collection[str]) -> Policy:
+    return combine(parts_of(path), builtin_causes)
 
 
 def files_of(path: Path) -> list[Path]:
     """A folder's policy files apply in the order of their names."""
     if not path.is_dir():
         return [path]
-    found = (file for file in path.glob("[!.]*") if file.suffix.lower() in (".yaml", ".yml"))
-    return sorted(file for file in found if file.resolve() != SHIPPED.with_name("causes.yaml").resolve())
+    found = (file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] != ".")
+    table = SHIPPED.with_name("causes.yaml")
+    return sorted(file for file in found if not (file.name == table.name and file.samefile(table)))
 
 
-def load(path: Path, builtin_causes: Collection[str]) -> Policy:
-    documents = [document.read(file) for file in files_of(path)]
-    if not documents:
-        raise PolicyError(f"{path}: no .yaml file in this folder")
-    parts = [_validate(each) for each in documents]
-    causes = tuple(cause for part in parts for cause in part.causes)
-    _refuse(_naming_mistakes(zip(documents, parts, strict=True), {*builtin_causes, *(cause.name for cause in causes)}))
-    rules = tuple(rule for part in parts for rule in part.rules)
-    extends = next((part.extends for part in parts if part.extends), None)
+def parts_of(path: Path) -> list[Part]:
+    try:
+        sources = [document.read(file, trusted=file == SHIPPED) for file in files_of(path)]
+    except OSError as error:
+        raise PolicyError(Remark(path, None, str(error.strerror))) from None
+    if not sources:
+        raise PolicyError(Remark(path, None, "no .yaml file in this folder"))
+    return [Part(source, validate(Policy, source)) for source in sources]
+
+
+def combine(parts: list[Part], builtin_causes: Collection[str]) -> Policy:
+    policies = [part.policy for part in parts]
+    causes = tuple(cause for each in policies for cause in each.causes)
+    refuse(_mistakes_in_rules(parts, {*builtin_causes, *(cause.name for cause in causes)}))
+    rules = tuple(rule for each in policies for rule in each.rules)
+    extends = next((each.extends for each in policies if each.extends), None)
     if extends:
         own = {rule.name for rule in rules}
-        rules += tuple(rule for rule in _validate(document.read(SHIPPED)).rules if rule.name not in own)
-    elif not any("rules" in each.data for each in documents):
-        raise PolicyError(f"{documents[0].where(())}: there are no rules; add `rules:`, or `extends: default`")
+        rules += tuple(rule for rule in parts_of(SHIPPED)[0].policy.rules if rule.name not in own)
+    elif not any("rules" in part.source.data for part in parts):
+        raise PolicyError(parts[0].source.remark((), "there are no rules; add `rules:`, or `extends: default`"))
     return Policy.model_construct(
         version=1,
         extends=extends,
-        limits=Limits.model_construct(**_set_keys(part.limits for part in parts)),
-        storms=Storms.model_construct(**_set_keys(part.storms for part in parts)),
+        limits=Limits.model_construct(**_set_keys(each.limits for each in policies)),
+        storms=Storms.model_construct(**_set_keys(each.storms for each in policies)),
         causes=causes,
         rules=rules,
     )
 
 
-def nearest(word: str, valid: Iterable[str]) -> str:
-    matches = difflib.get_close_matches(word.lower()[:100], list(valid), n=1, cutoff=0)
-    return f"; did you mean {matches[0]!r}?" if matches else ""
-
-
-def _set_keys(sections: Iterable[BaseModel]) -> dict[str, typing.Any]:
+def _set_keys(sections: Iterable[BaseModel]) -> dict[str, Any]:
     return {key: getattr(section, key) for section in sections for key in section.model_fields_set}
 
 
-def _validate(source: Document) -> Policy:
-    if not isinstance(source.data, dict):
-        raise PolicyError(f"{source.where(())}: a policy is a mapping that starts with `version: 1`")
-    try:
-        return Policy.model_validate(
-            {key: value for key, value in source.data.items() if value is not None or key not in _SECTIONS}
-        )
-    except ValidationError as error:
-        # A list whose only item is wrong is also reported as too short.
-        mistakes = [each for each in error.errors() if each["type"] != "too_short" or not each["input"]]
-        mistakes.sort(key=lambda each: each["type"] == "missing")  # often it is only misspelt
-        _refuse(f"{source.where(each['loc'])}: {_explain(each)}" for each in mistakes)
-        raise
+def _mistakes_in_rules(parts: list[Part], causes: set[str]) -> Iterator[Remark]:
+    first_use: dict[str, Remark] = {}
+    for source, policy in parts:
+        for index, rule in enumerate(policy.rules):
+            here = source.remark(("rules", index, "name"), f"duplicate rule name {rule.name!r}")
+            if (first := first_use.setdefault(rule.name, here)) is not here:
+                yield here._replace(message=f"{here.message}, first used at {first.file}:{first.line}")
+            for location, message in _mistakes_in(rule, causes):
+                yield source.remark(("rules", index, *location), message)
 
 
-def _explain(mistake: ErrorDetails) -> str:
-    location, given = mistake["loc"], str(mistake["input"])[:60]
-    key = next((str(part) for part in reversed(location) if isinstance(part, str) and part != "[key]"), "policy")
-    match mistake["type"]:
-        case "extra_forbidden":
-            return f"unknown key {key[:60]!r}{nearest(key, _keys_at(location[:-1]))}"
-        case "missing":
-            return f"`{key}` is missing"
-        case "enum" | "literal_error" if valid := re.findall(r"'([\w-]+)'", str(mistake["ctx"]["expected"])):
-            return f"unknown {key} {given!r}{nearest(given, valid)}"
-        case "string_pattern_mismatch":
-            return f"{given!r} is not a valid {'attribute name' if key in ('raise', 'avoid') else 'name'}"
-        case "model_type" | "dict_type":
-            return f"`{key}` takes a mapping of keys and values here"
-        case "tuple_type":
-            return f"`{key}` takes a list"
-    return f"`{key}`: {mistake['msg'].removeprefix('Value error, ')}"
-
-
-def _keys_at(location: Location) -> list[str]:
-    """The keys that the schema allows in the mapping at `location`."""
-    model: type[BaseModel] = Policy
-    for part in location:
-        fields = {field.alias or name: field for name, field in model.model_fields.items()}
-        if part in fields:
-            annotation = fields[str(part)].annotation
-            kinds = (annotation, *typing.get_args(annotation))
-            model = next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), model)
-    return [field.alias or name for name, field in model.model_fields.items()]
-
-
-def _naming_mistakes(parts: Iterable[tuple[Document, Policy]], causes: set[str]) -> Iterator[str]:
-    first_use: dict[str, str] = {}
-    for source, part in parts:
-        for index, rule in enumerate(part.rules):
-            where = source.where(("rules", index, "name"))
-            if rule.name in first_use:
-                yield f"{where}: duplicate rule name {rule.name!r}, first used at {first_use[rule.name]}"
-            first_use.setdefault(rule.name, where)
-            conditions: dict[Location, Condition | None] = {("when",): rule.when}
-            conditions |= {("steps", number, "if"): step.if_ for number, step in enumerate(rule.steps)}
-            for location, condition in conditions.items():
-                for position, name in enumerate(condition.cause if condition else ()):
-                    if name not in causes:
-                        where = source.where(("rules", index, *location, "cause", position))
-                        yield f"{where}: unknown cause {name!r}{nearest(name, causes)}"
-
-
-def _refuse(mistakes: Iterable[str]) -> None:
-    if lines := [line for line, _ in zip(mistakes, range(MAX_MISTAKES), strict=False)]:
-        raise PolicyError("\n".join(lines))
+def _mistakes_in(rule: Rule, causes: set[str]) -> Iterator[tuple[Location, str]]:
+    if rule.name in RESERVED:
+        yield ("name",), f"the rule name {rule.name!r} is reserved for {RESERVED[rule.name]}; choose another"
+    for location, condition in rule.conditions.items():
+        for position, name in enumerate(condition.cause):
+            if name not in causes:
+                yield (*location, "cause", position), f"unknown cause {name!r}{nearest(name, causes)}"
+    for index, step in enumerate(rule.steps):
+        if (states := _STATES_FOR.get(step.action)) and states.isdisjoint(rule.states):
+            fits, has = " or ".join(sorted(states)), " or ".join(rule.states)
+            yield ("steps", index, "action"), f"`{step.action}` is for jobs that are {fits}, and this rule's are {has}"

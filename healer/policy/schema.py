@@ -1,51 +1,31 @@
 """The policy language. This one schema validates policies and generates their reference."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from healer.policy import units
 from healer.policy.causes import Cause, Numbers, Patterns
-from healer.policy.units import Duration
+from healer.policy.fields import (
+    Account,
+    AnyOf,
+    Attribute,
+    Count,
+    Expression,
+    Lower,
+    Model,
+    Name,
+    Positive,
+    each_once,
+    lower,
+)
+from healer.policy.remarks import Location
+from healer.policy.units import Amount, Duration
 from healer.records import DISK, MACHINE, MEMORY, Action, State, Wanted
 
-T = TypeVar("T")
-AnyOf = Annotated[tuple[T, ...], BeforeValidator(units.listed)]
-
-_ALIASES = {"memory": MEMORY, "disk": DISK, MEMORY.lower(): MEMORY, DISK.lower(): DISK, "machine": MACHINE}
-_UNITS = {MEMORY: 2**20, DISK: 2**10}
-
-_POSSIBLE = {
-    State.HELD: {Action.RELEASE, Action.REMOVE},
-    State.IDLE: {Action.RESCHEDULE},
-    State.SUBMIT_FAILED: {Action.RESUME, Action.REMOVE},
-}
-
-
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _valid_expression(text: object) -> str:
-    from healer.condor.expressions import parse  # most policies have no `expr`, and need not load the bindings
-
-    parse(str(text))
-    return str(text)
-
-
-def _attribute(name: str) -> str:
-    return _ALIASES.get(name.lower(), name)
-
-
-Lower = BeforeValidator(_lower)
-Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]{0,62}$"), Lower]
-Attribute = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,62}$"), AfterValidator(_attribute)]
-Expression = Annotated[str, BeforeValidator(_valid_expression)]
-Count = Annotated[int, Field(ge=0, le=10**12)]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+PolicyAction = Annotated[
+    Literal[Action.RELEASE, Action.REMOVE, Action.RESCHEDULE, Action.RESUME, Action.ALERT, Action.IGNORE], Lower
+]
 
 
 class Condition(Model):
@@ -56,8 +36,8 @@ class Condition(Model):
     code: Numbers = Field((), description="HoldReasonCode.")
     subcode: Numbers = Field((), description="HoldReasonSubCode.")
     reason: Patterns = Field((), description="A regular expression to find in the hold reason, or else the detail.")
-    owner: AnyOf[str] = Field((), description="The job's Owner.")
-    schedd: AnyOf[str] = Field((), description="The schedd's name.")
+    owner: AnyOf[Account] = Field((), description="The job's Owner.")
+    schedd: AnyOf[Account] = Field((), description="The schedd's name.")
     attempts: Count | None = Field(None, description="The job has had at least so many attempts, under any rule.")
     dag_node: bool | None = Field(None, description="DAGMan submitted the job.")
     dag_retry: bool | None = Field(None, description="healer can tell that DAGMan would run the node again.")
@@ -75,16 +55,14 @@ class Raise(Model):
     """How a request grows."""
 
     factor: float = Field(2, gt=1, le=100, description="Multiplies the most that the job asked for, got or used.")
-    max: int = Field(gt=0, lt=2**60, description="The ceiling. A bare number is MiB of memory or KiB of disk.")
+    max: Amount = Field(description="The ceiling. A bare number is MiB of memory or KiB of disk.")
 
 
 class Step(Model):
     """Each new hold takes the next step."""
 
-    action: Annotated[
-        Literal[Action.RELEASE, Action.REMOVE, Action.RESCHEDULE, Action.RESUME, Action.ALERT, Action.IGNORE], Lower
-    ] = Field(description="`release`, `remove`, `reschedule`, `resume`, `alert` or `ignore`.")
-    times: int = Field(1, ge=1, le=10**6, description="How often the step repeats.")
+    action: PolicyAction = Field(description="`release`, `remove`, `reschedule`, `resume`, `alert` or `ignore`.")
+    times: Positive = Field(1, description="How often the step repeats.")
     after: Duration = Field(0, description="The wait in the present state before the step.")
     backoff: float = Field(1, ge=1, le=100, description="Multiplies the wait at each repeat.")
     max_wait: Duration | None = Field(None, description="The longest that backoff makes the wait.")
@@ -97,13 +75,14 @@ class Step(Model):
     @field_validator("raise_", mode="before")
     @classmethod
     def _ceilings_in_their_units(cls, raises: Any) -> Any:
-        def converted(name: str, spec: Any) -> Any:
-            if not (isinstance(spec, dict) and isinstance(spec.get("max"), str)):
-                return spec
-            unit = _UNITS.get(_attribute(name))
-            return spec | {"max": units.size(spec["max"], unit) if unit else int(units.seconds(spec["max"]))}
-
-        return {name: converted(name, spec) for name, spec in raises.items()} if isinstance(raises, dict) else raises
+        if not isinstance(raises, dict):
+            return raises
+        return {
+            name: spec | {"max": units.Quantity(name, spec["max"])}
+            if isinstance(spec, dict) and "max" in spec
+            else spec
+            for name, spec in each_once(raises).items()
+        }
 
     @model_validator(mode="after")
     def _only_a_release_changes_a_job(self) -> Self:
@@ -121,7 +100,7 @@ class Rule(Model):
     """The first rule that matches a job applies to it. With no match, or past the last step, healer alerts."""
 
     name: Name = Field(description="Shown in reports and metrics, and kept in the stamps of jobs.")
-    when: Condition = Field(default_factory=dict, validate_default=True, description="The jobs that the rule is for.")
+    when: Condition = Field(default_factory=Condition.model_construct, description="The jobs that the rule is for.")
     steps: tuple[Step, ...] = Field(min_length=1, description="What to do, in order.")
     dry_run: bool = Field(False, description="Only report the rule, and apply the next one that matches.")
 
@@ -129,13 +108,11 @@ class Rule(Model):
     def states(self) -> tuple[State, ...]:
         return self.when.state or (State.HELD,)
 
-    @model_validator(mode="after")
-    def _steps_fit_the_state(self) -> Self:
-        possible = {Action.ALERT, Action.IGNORE}.union(*(_POSSIBLE[state] for state in self.states))
-        for step in self.steps:
-            if step.action not in possible:
-                raise ValueError(f"`{step.action}` does not apply to jobs that are {' or '.join(self.states)}")
-        return self
+    @property
+    def conditions(self) -> dict[Location, Condition]:
+        """Its `when` and every `if`, by their places in the rule."""
+        ifs: dict[Location, Condition] = {("steps", n, "if"): step.if_ for n, step in enumerate(self.steps) if step.if_}
+        return {("when",): self.when, **ifs}
 
 
 class Limits(Model):
@@ -158,26 +135,38 @@ class Storms(Model):
     enabled: bool = Field(True, description="Whether to look for storms.")
     min_jobs: int = Field(10, ge=2, description="How many jobs make a storm.")
     window: Duration = Field(300, description="How close together their holds must be.")
-    min_owners: int = Field(3, ge=1, description="How many owners it takes, where no rule would release the jobs.")
+    min_owners: Positive = Field(3, description="How many owners it takes, where no rule would release the jobs.")
     patience: Duration = Field(3600, description="How long a probe may stay idle before another takes its place.")
 
 
 class Policy(Model):
     """A policy file."""
 
-    version: Literal[1] = Field(description="Always 1.")
+    version: Annotated[Literal[1], BeforeValidator(lambda given: 1 if given in ("1", "1.0") else given)] = Field(
+        description="Always 1."
+    )
     extends: Annotated[Literal["default"], Lower] | None = Field(
         None, description="`default` puts the shipped rules after these. A rule of the same name replaces one."
     )
-    limits: Limits = Field(default_factory=Limits, description="Bounds on what healer does.")
-    storms: Storms = Field(default_factory=Storms, description="When holds count as an outage.")
+    limits: Limits = Field(default_factory=Limits.model_construct, description="Bounds on what healer does.")
+    storms: Storms = Field(default_factory=Storms.model_construct, description="When holds count as an outage.")
     causes: tuple[Cause, ...] = Field((), description="A site's own causes, tried before the built-in ones.")
     rules: tuple[Rule, ...] = Field((), description="What to do about which jobs.")
+    # Only `healer check` reads them, so that they cost the service nothing.
+    tests: Any = Field((), description="Examples for `healer check` to run.")
+
+    @field_validator("causes", mode="before")
+    @classmethod
+    def _names_in_any_case(cls, rows: Any) -> Any:
+        def lowered(row: Any) -> Any:
+            return row | {"name": lower(row["name"])} if isinstance(row, dict) and "name" in row else row
+
+        return [*map(lowered, rows)] if isinstance(rows, list) else rows
 
     @property
     def wanted(self) -> Wanted:
         steps = [step for rule in self.rules for step in rule.steps]
-        conditions = [rule.when for rule in self.rules] + [step.if_ for step in steps if step.if_]
+        conditions = [condition for rule in self.rules for condition in rule.conditions.values()]
         return Wanted(
             exprs=tuple(sorted({text for condition in conditions for text in condition.expr})),
             requests=tuple(dict.fromkeys([MEMORY, DISK, *(name for step in steps for name in step.raise_)])),
