@@ -35,10 +35,13 @@ def read(path: Path, trusted: bool = False) -> Document:
     yaml.max_depth = MAX_DEPTH
     try:
         root = yaml.compose(text)
-    except (YAMLError, AssertionError, ValueError, OverflowError) as error:  # the others come of odd escapes
-        mark = getattr(error, "problem_mark", None) or yaml.reader.get_mark()
-        line = text.count("\n", 0, getattr(error, "position", mark.index)) + 1
-        raise PolicyError(Remark(path, line, _in_plain_words(error))) from None
+    except (YAMLError, AssertionError) as error:  # the assertion is about `%YAML 1.3`
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
+        raise PolicyError(Remark(path, line + 1, _in_plain_words(error))) from None
+    except (ValueError, OverflowError):  # the scanner gives no place for a `\U` that is past the end of Unicode
+        line = text.count("\n", 0, max(text.find("\\U"), 0))
+        raise PolicyError(Remark(path, line + 1, "not valid YAML: an escape or a number is out of range")) from None
     if not isinstance(root, MappingNode):
         raise PolicyError(Remark(path, 1, "a policy is a mapping of keys and values that starts with `version: 1`"))
     walk = Walk(path, text)
