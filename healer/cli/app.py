@@ -8,10 +8,15 @@ from typer.core import TyperGroup
 
 from healer.cli import check, doctor, explain, history, init, output, pause, plan, retry, run, status
 
+_HELP: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
+
 
 class _Commands(TyperGroup):
     def main(self, *arguments: Any, **options: Any) -> None:
         """Answer a wrong flag with one line, where the library would print the usage too."""
+        name, *rest = sys.argv[1:] or [""]
+        if name in self.commands and rest in (["--help"], ["-h"]):  # reading healer's own flags would load pydantic
+            self.commands[name].main(rest, f"healer {name}", **_HELP)
         options["standalone_mode"] = False
         try:
             sys.exit(super().main(*arguments, **options))
@@ -37,7 +42,7 @@ app = typer.Typer(
     epilog=_EPILOG,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    context_settings=_HELP,
 )
 
 for command in (

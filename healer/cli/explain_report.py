@@ -13,11 +13,11 @@ MOST_NAMED = 8
 LABEL_WIDTH = 12
 
 _BUCKETS = {
-    "requirements-unmet": "not what it requires",
+    "requirements-unmet": "not as required",
     "rejected-by-slots": "refusing it",
     "too-big": "too small",
-    "busy": "suitable but busy",
-    "free": "suitable and free",
+    "busy": "busy",
+    "free": "free",
 }
 
 
@@ -70,7 +70,7 @@ def show(found: Explanation, policy: Path | None) -> None:
     unseen = (
         "" if found.has_journal else " The service's journal was not available, so pauses and outages are not shown."
     )
-    output.say(f"By {used}.{unseen}")
+    output.say(f"This goes by {used}.{unseen}", dim=True)
 
 
 def _show(story: Story, found: Explanation) -> None:
@@ -83,19 +83,18 @@ def _show(story: Story, found: Explanation) -> None:
         _section("Cause", [f"{decision.finding.cause} ({rule})"])
     _section("Evidence", words.evidence(story))
     if story.match and story.match.buckets:
-        _section("Slots", [f"{count:,} {_BUCKETS.get(name, name)}" for name, count in story.match.buckets.items()])
-    _section("So far", list(words.done(story)) or ["healer has done nothing to it"])
+        buckets = (f"{count:,} {_BUCKETS.get(name, name)}" for name, count in story.match.buckets.items())
+        _section("Slots", [", ".join(buckets)])
+    _section("So far", list(words.done(story)) or ["healer has done nothing to it"] * bool(decision))
     _section("Next", words.prospects(story, found.now, found.has_journal))
     _section("To fix it", filter(None, [story.advice]))
     if story.command:
         print(" " * LABEL_WIDTH + output.shown(story.command))  # on one line, to be copied
     print()
     if story.match and story.match.clauses:
-        rows = (
-            (each.verdict, f"{each.side} {each.source}", each.text + _values(each.values))
-            for each in story.match.clauses
-        )
-        output.table(("Result", "From", "Clause, with its values"), rows)
+        rows = ((each.verdict, each.side, f"{each.source}: {each.text}") for each in story.match.clauses)
+        values = ["; ".join(map(" = ".join, each.values)) for each in story.match.clauses]
+        output.table(("Result", "Side", "Clause, and the values in it"), rows, notes=values)
 
 
 def _section(label: str, lines: Iterable[str]) -> None:
@@ -106,7 +105,3 @@ def _section(label: str, lines: Iterable[str]) -> None:
 def _named(jobs: list[Job]) -> str:
     names = [f"{job.name} ({job.node})" if job.node else job.name for job in jobs[:MOST_NAMED]]
     return ", ".join(names + ["..."] * (len(jobs) > MOST_NAMED))
-
-
-def _values(values: tuple[tuple[str, str], ...]) -> str:
-    return f"  [{'; '.join(f'{name} = {value}' for name, value in values)}]" if values else ""

@@ -5,15 +5,16 @@ from typing import Annotated, Any
 
 from typer import Option
 
-Policy = Annotated[Path | None, Option("--policy", help="A policy file or folder. Default: the shipped policy.")]
-StateDir = Annotated[Path | None, Option("--state-dir", help="The folder of the journal.")]
+Policy = Annotated[Path | None, Option("--policy", metavar="PATH", help="A file or folder. Default: the shipped one.")]
+StateDir = Annotated[Path | None, Option("--state-dir", metavar="PATH", help="The folder of the journal.")]
 Pool = Annotated[str | None, Option("--pool", metavar="HOST[:PORT]", help="The collector.")]
 Schedd = Annotated[list[str] | None, Option("--schedd", metavar="NAME", help="Repeatable. Default: the local schedd.")]
 AllSchedds = Annotated[bool | None, Option("--all-schedds", help="Every schedd that the collector knows.")]
 Elastic = Annotated[bool | None, Option("--elastic-pool", help="Slots come on demand, so today's are no limit.")]
 Deadline = Annotated[str | None, Option("--deadline", metavar="TIME", help="For one call to a schedd. Default: 60s.")]
 EnvFile = Annotated[
-    Path | None, Option("--env-file", help="A file of HEALER_* settings. Default: /etc/healer/healer.env.")
+    Path | None,
+    Option("--env-file", metavar="PATH", help="A file of HEALER_* settings. Default: /etc/healer/healer.env."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 # Unlike the setting, this one narrows a command only when it is typed.

@@ -137,4 +137,7 @@ def _wrapped(text: str, indent: int) -> list[str]:
     columns = _columns()
     if columns is None or indent + len(text) <= columns:
         return [text]
-    return textwrap.wrap(text, max(columns - indent, MIN_WRAP), break_on_hyphens=False) or [""]
+    # A path, or a command in backquotes, stays in one piece to be copied.
+    glued = re.sub(r"`[^`]*`", lambda quoted: quoted[0].replace(" ", "\0"), text)
+    lines = textwrap.wrap(glued, max(columns - indent, MIN_WRAP), break_on_hyphens=False, break_long_words=False)
+    return [line.replace("\0", " ") for line in lines] or [""]

@@ -45,7 +45,7 @@ def show(plan: Plan) -> None:
         finding = each.finding
         detail = None if finding.state is State.HELD else finding.detail  # a hold's reason differs in every job
         answer = (each.rule, each.action, each.blocked_by, each.move and each.move.answer.raised)
-        alike[finding.state, finding.cause, detail, answer, (each.due_at or 0) <= plan.now].append(each)
+        alike[finding.state, finding.cause, detail, answer, each.is_due(plan.now)].append(each)
     largest = sorted(alike.values(), key=len, reverse=True)
     title = f"{plan.schedd}: {output.counted(len(plan.decisions))} held, stuck or failed. This plan changes nothing."
     shown = [_row(group, plan.now) for group in largest[:MAX_ROWS]]
