@@ -34,7 +34,8 @@ class Rehearsal:
         """Hold the job, and carry out healer's answer when it falls due."""
         now = int(time.time())  # the real time, which an `expr` may ask for
         ad = self._ad
-        ad["NumHolds"] = int(expressions.evaluate("int(NumHolds)", ad) or 0) + 1
+        if type(holds := ad.get("NumHolds")) is int:  # anything else makes the job malformed
+            ad["NumHolds"] = holds + 1
         ad.update({"JobStatus": HELD, "EnteredCurrentStatus": now - int(hold.held_for)})
         if not hold.is_a_repeat:
             ad.update({"HoldReasonCode": hold.code, "HoldReasonSubCode": hold.subcode, "HoldReason": hold.reason})

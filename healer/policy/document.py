@@ -30,18 +30,19 @@ class Document(NamedTuple):
 
 def read(path: Path, trusted: bool = False) -> Document:
     """Only a `trusted` file goes to the faster C parser, which has no depth limit and reads an older YAML."""
-    text = _text_of(path)
+    text = _text_of(path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     yaml = YAML(typ="safe", pure=not trusted)
     yaml.max_depth = MAX_DEPTH
+    yaml.composer.warn_double_anchors = False  # YAML allows them
     try:
         root = yaml.compose(text)
-    except (YAMLError, AssertionError) as error:  # the assertion is about `%YAML 1.3`
+    except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
         raise PolicyError(Remark(path, line + 1, _in_plain_words(error))) from None
-    except (ValueError, OverflowError):  # the scanner gives no place for a `\U` that is past the end of Unicode
-        line = text.count("\n", 0, max(text.find("\\U"), 0))
-        raise PolicyError(Remark(path, line + 1, "not valid YAML: an escape or a number is out of range")) from None
+    except (AssertionError, KeyError, ValueError, OverflowError):  # for these two mistakes the parser gives no place
+        line = text.count("\n", 0, max(text.rfind("%YAML"), text.rfind("\\U"), 0))
+        raise PolicyError(Remark(path, line + 1, "not valid YAML: an unknown version or escape")) from None
     if not isinstance(root, MappingNode):
         raise PolicyError(Remark(path, 1, "a policy is a mapping of keys and values that starts with `version: 1`"))
     walk = Walk(path, text)

@@ -14,6 +14,8 @@ from healer.policy.remarks import Location, PolicyError, Remark
 MAX_DEPTH = 20
 MAX_VALUES = 200_000  # with aliases written out; a long text counts once for each 100 characters
 
+_CURLY_QUOTES = ("\u2018", "\u201c")
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")  # the ClassAd bindings stop at the first, and crash on the others
 _NO_COLON = re.compile(r"\s*[,}]")
 _KEEP_CASE = ("raise", "job", "set", "largest")  # the keys under these are attribute names
 
@@ -52,6 +54,10 @@ class Walk:
         # YAML takes the `!` of `expr: ! (a == b)` for a tag, which would leave the opposite condition.
         if self._text.startswith("!", node.start_mark.index):
             raise self._error(node, "put a value that starts with `!` in quotes")
+        if self._text.startswith(_CURLY_QUOTES, node.start_mark.index):
+            raise self._error(node, "a curly quote would be part of the value; use a straight one")
+        if isinstance(node, ScalarNode) and _NOT_TEXT.search(node.value):
+            raise self._error(node, "an escape here gives no valid character; type the character itself")
 
     def _mapping(self, node: MappingNode, location: Location, merges: int) -> dict[str, Any]:
         own: dict[str, Any] = {}

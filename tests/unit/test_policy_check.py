@@ -121,6 +121,7 @@ def test_a_site_cause_for_a_deliberate_hold_is_pointed_out(check):
         ("times: 3, expect: release}", "hold 3: expected action release, got remove"),
         ("held_for: 8d, expect: release}", "expected blocked_by nothing, got max_hold_age"),
         ("times: 2, expect: release}, {times: 2, expect: remove}", "hold 4 cannot happen"),
+        ("job: {NumHolds: = NumHolds}, expect: alert}, {expect: release}", "circular"),
         ("job: {NumHolds: many}, expect: release}", "numholds is not a whole number"),
     ],
 )

@@ -106,7 +106,7 @@ SPELLINGS = {
     "retry: true": ["retry: yes", "retry: True", "retry: ON", 'retry: "true"'],
     "routed: false": ["routed: no", "routed: No", "routed: off"],
     "action: release": ["Action: Release", "ACTION: RELEASE"],
-    "state: held": ["state: [Held]"],
+    "state: held": ["state: [Held]", "state:\u00a0held"],
     "name: cvmfs-down": ["name: CVMFS-Down"],
     "source: host": ["source: Host"],
     "[memory,": ["[Memory,"],
@@ -154,6 +154,9 @@ def test_a_name_that_looks_like_something_else_is_kept(read, owner):
         ("reason: over", "reason: (over", 15, "bad regular expression"),
         ("reason: over", r'reason: "\d+"', 15, "single quotes"),
         ("reason: over", r'reason: "\UFFFFFFFF"', 15, "not valid YAML"),
+        ("reason: over", "reason: \u201cover\u201d", 15, "curly quote"),
+        ("reason: over, times", r'reason: "\ud800", times', 31, "no valid character"),
+        ("rules:", "%YAML 1.3\n---\nrules:", 9, "unknown version"),
         ("name: mine", "name: my rule", 10, "not a valid name"),
         *(("name: mine", f"name: {name}", 10, "reserved") for name in ("None", "retry", "lineage")),
         ("tests:", "  - {name: Mine, steps: [{action: alert}]}\ntests:", 27, "duplicate rule name 'mine', first used"),
@@ -224,6 +227,11 @@ def test_a_file_that_is_no_policy_is_refused(read, content, words):
 
 def test_the_reserved_names_are_those_that_reports_use():
     assert set(load.RESERVED) == {metrics.NO_RULE, guard.RETRY_RULE, lineage.RULE}
+
+
+def test_an_anchor_may_be_used_again(read, recwarn):
+    assert read(edited("alice", "&a alice").replace("90m", "&a 90m")) == read(CLEAN)
+    assert not recwarn
 
 
 def test_a_section_may_be_commented_out(read):
