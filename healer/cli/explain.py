@@ -36,7 +36,6 @@ def explain(
     with output.progress(f"Reading job {spec}"):
         from healer import settings
         from healer.cli import explain_report
-        from healer.rulebook import Rulebook
         from healer.service import explain as explaining
 
         chosen = settings.load(**flags)
@@ -44,7 +43,7 @@ def explain(
         if path and not policy and not os.access(path, os.R_OK):  # a job's owner may not be let into the site's
             output.warn(f"cannot read the policy {path}, so the shipped one stands in for it")
             path = None
-        found = explaining.explain(spec, slot, chosen, Rulebook.read(path))
+        found = explaining.explain(spec, slot, chosen, path)
     if as_json:
         output.json_lines(explain_report.rows(found, path))
     else:

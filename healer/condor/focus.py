@@ -41,7 +41,7 @@ def read(target: Target, spec: JobSpec, wanted: Wanted) -> Excerpt:
     reader = _Reader(target, wanted)
     found = reader.excerpt
     named = f"ClusterId == {spec.cluster}" + ("" if spec.proc is None else f" && ProcId == {spec.proc}")
-    found.named = reader.sample(named)
+    found.named = reader.sample(named) if spec.proc is None else reader.first(named)
     if not found.named and not any(factory.paused for factory in found.page.factories):
         found.named = reader.departed(named, SAMPLE if spec.proc is None else 1)
     if not (found.named or found.page.factories):
@@ -59,6 +59,10 @@ class _Reader:
         self._target = target
         self._wanted = wanted
         self._schedd = connect.schedd(target)
+
+    def first(self, constraint: str) -> list[Job]:
+        """The limit ends the schedd's scan."""
+        return self._take(self._query(constraint, 1))
 
     def sample(self, constraint: str) -> list[Job]:
         """All the jobs that match or, if they are many, some of each kind of trouble."""

@@ -1,8 +1,9 @@
 """A live schedd, seen through a keyhole: only one job, cluster or DAG is read."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
-from healer.condor import connect, focus
+from healer.condor import connect, focus, slots
 from healer.condor.connect import Target
 from healer.decide.plan import Past
 from healer.diagnose import failures, findings
@@ -25,6 +26,7 @@ class Focus(Live):
         self.matches: dict[JobId, IdleExplanation] = {}
         self._spec = spec
         self._slot = slot
+        self.worker.start(connect.is_local, target)  # any call will do, to have it start while the policy is read
 
     def look(self, rulebook: Rulebook, past: Past) -> Snapshot:
         self.excerpt = found = self.worker.call(focus.read, self.target, self._spec, rulebook.wanted)
@@ -60,6 +62,18 @@ class Focus(Live):
             self.matches[job.id] = match
             groups.append(IdleGroup(match.cause, match.detail, [job], match.nudge_helps))
         return findings.idle(snapshot, groups)
+
+    def largest(self) -> Mapping[str, int] | None:
+        return {} if self._elastic else self._largest
+
+    @cached_property
+    def _largest(self) -> Mapping[str, int] | None:
+        """A cycle has a second worker for the collector, which would take longer to start than all the rest."""
+        try:
+            return self.worker.call(slots.largest, self.target)
+        except HealerError as error:
+            self.problems.append(str(error))
+            return None
 
     def fit_elsewhere(self, jobs: Mapping[JobId, Places]) -> set[JobId]:
         return set(jobs)  # an explanation says "if another fits"

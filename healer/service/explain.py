@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from healer.condor.connect import Target
@@ -56,12 +57,12 @@ class Explanation(NamedTuple):
     problems: list[str]
 
 
-def explain(spec: JobSpec, slot: str | None, settings: Settings, rulebook: Rulebook) -> Explanation:
+def explain(spec: JobSpec, slot: str | None, settings: Settings, policy: Path | None) -> Explanation:
     if len(settings.schedd) > 1:
         raise HealerError(f"a job id belongs to one schedd: choose one of {', '.join(settings.schedd)} with --schedd")
     target = Target(settings.pool, next(iter(settings.schedd), None))
     with closing(Focus(target, settings.deadline, settings.elastic_pool, spec, slot)) as source:
-        memory = Memory(Journal(settings.state_dir, read_only=True))
+        rulebook, memory = Rulebook.read(policy), Memory(Journal(settings.state_dir, read_only=True))
         preview = Preview(source, rulebook, memory)
         memory.past.weather = KnownWeather(memory.past.weather.storms)
         decisions = [each for state in ORDER for each in preview.decisions(state) if each.action is not Action.INHERIT]

@@ -124,7 +124,8 @@ def test_doctor_names_each_fault_and_its_fixes_work(series):
         warnings = [row["detail"].split()[0] for row in rows if row["status"] == "warning" and row["check"] != "nudge"]
         assert warnings == ["SYSTEM_PERIODIC_RELEASE_AGAIN", "SYSTEM_PERIODIC_REMOVE", "SYSTEM_MAX_RELEASES"]
 
-        assert set(checks(Healer(pool, "version: 2", identity=OWNER))[1]) == {"policy", "super user"}
+        pool.add_user_record("ordinary")
+        assert set(checks(Healer(pool, "version: 2", identity="ordinary"))[1]) == {"policy", "super user"}
         reader = Healer(pool)
         reader.env |= pool.token_env("healer", "-authz", "READ")
         assert set(checks(reader)[1]) == {"identity"}

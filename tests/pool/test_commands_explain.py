@@ -121,3 +121,9 @@ def test_a_job_that_never_existed_gets_one_line(owner):
     done = owner.run("explain", "99999.0")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert "99999.0" in done.stderr
+
+
+def test_a_factory_with_a_bad_item_is_explained(pool, owner):
+    items = "queue size from (\n1\n1 +\n)"
+    cluster = pool.submit(f"executable = /bin/true\n{NEVER}\nmax_materialize = 5\nMy.Size = $(size)\n{items}")
+    wait_for(lambda: owner.rows("explain", str(cluster))[0]["cause"] == "factory-error", "the factory to fail", 20)
