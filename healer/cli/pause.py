@@ -46,6 +46,7 @@ def pause(
         raise BadParameter(f"a pause of {length} would be over at once", param_hint="--for")
     chosen = settings.load(env_file, policy=policy, state_dir=state_dir)
     _check_rules(rules, chosen.policy)
+    state.warn_if_unused(chosen.state_dir)
     journal, now = state.for_writing(chosen.state_dir), time.time()
     if known := [name.lower() for name in journal.documents("lost_until")]:
         for name in set(schedds).difference(known):

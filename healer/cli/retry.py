@@ -67,6 +67,7 @@ def retry(
         if able:
             going.append(plan._replace(decisions=able))
             _preview(going[-1], as_json)
+    state.warn_if_unused(chosen.state_dir)
     all_well = all(plan.now for plan in made)
     if not going:
         output.warn("no job to retry")

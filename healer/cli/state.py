@@ -10,13 +10,18 @@ if TYPE_CHECKING:
     from healer.report.journal import Journal
 
 
+def warn_if_unused(folder: Path) -> None:
+    from healer.report.database import FILE_NAME
+
+    if _is_missing(folder / FILE_NAME):
+        output.warn(f"{folder} has no journal, so it is probably not the service's folder: check --state-dir")
+
+
 def for_reading(folder: Path) -> "Journal":
     from healer.report.journal import Journal
 
-    journal = Journal(folder, read_only=True)
-    if _is_missing(journal.path):
-        output.warn(f"{folder} has no journal, so it is probably not the service's folder: check --state-dir")
-    return journal
+    warn_if_unused(folder)
+    return Journal(folder, read_only=True)
 
 
 def for_writing(folder: Path) -> "Journal":
@@ -24,7 +29,7 @@ def for_writing(folder: Path) -> "Journal":
     from healer.report.journal import Journal
 
     journal = Journal(folder)
-    if _is_missing(for_reading(folder).path):
+    if _is_missing(journal.path):
         journal.pauses()
         if os.geteuid() == 0:  # under sudo, the file must still be the service's to write
             os.chown(journal.path, folder.stat().st_uid, folder.stat().st_gid)

@@ -104,9 +104,9 @@ class Checkup:
         if has_record:
             yield Check("user record", Level.OK, f"the schedd knows {name}")
             return
-        # On 23.x `condor_qusers -add` reports success and adds nothing.
-        script = f"""python3 -c 'import htcondor2; htcondor2.Schedd().addUserRec("{name}")'"""
-        fix = f"As the pool's administrator, run `{script if self._is_23 else f'condor_qusers -add {name}'}`."
+        # On 23.x `condor_qusers -add` reports success and adds nothing, and a refusal shows only in the answer.
+        script = f"""python3 -c 'import htcondor2; print(htcondor2.Schedd().addUserRec("{name}"))'"""
+        fix = f"As root on the access point, run `{script if self._is_23 else f'condor_qusers -add {name}'}`."
         yield Check("user record", Level.FAILED, f"the schedd has none for {name}, and so refuses it", fix)
 
     def _collector(self) -> Iterator[Check]:

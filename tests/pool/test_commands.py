@@ -8,7 +8,7 @@ import pytest
 from kit import HELD, IDLE, RELEASE, column, policy
 
 from sandbox.healer import COMMAND, Healer
-from sandbox.pool import OWNER, POOL_ACCOUNT, Pool, wait_for
+from sandbox.pool import OWNER, Pool, wait_for
 from sandbox.stage import DOWNLOAD_ERROR, OUT_OF_MEMORY, Hold, held_jobs, hold_again
 
 MISSING = Hold(13, 2, "Transfer input files failure: reading from file /data/in: (errno 2) No such file or directory")
@@ -133,7 +133,7 @@ def test_doctor_names_each_fault_and_its_fixes_work(series):
         newcomer = Healer(pool, identity="newcomer")
         [(name, fix)] = checks(newcomer)[1].items()
         assert name == "user record"
-        as_administrator = pool.env | pool.token_env(POOL_ACCOUNT)
+        as_administrator = pool.env | pool.token_env("root")
         subprocess.run(
             fix.split("`")[1].replace("python3", sys.executable), shell=True, env=as_administrator, check=True
         )
