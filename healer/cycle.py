@@ -70,7 +70,7 @@ class Cycle:
 
     def look(self, rulebook: Rulebook) -> Preview:
         preview = Preview(self.live, rulebook, self._memory)
-        self._expect(rulebook)
+        self.expect(rulebook)
         snapshot = preview.snapshot
         self._hosts.note((job for job in snapshot.fresh.values() if job.id in snapshot.held), snapshot.now)
         if not self._dry_run:
@@ -129,6 +129,7 @@ class Cycle:
         hosts = self._hosts.suspects(self.live.host_cores)
         summary = Summary(snapshot.now, groups, storms, hosts, not memory.past.may_remove)
         memory.save(summary, and_past=not self._dry_run)
+        summary = summary._replace(removals_suspended=not memory.past.may_remove)  # the saving may have failed
         logs.changes(self.name, self._metrics.summaries.get(self.name), summary)
         self._metrics.summaries[self.name] = summary
         for problem in self.live.problems:
@@ -137,7 +138,8 @@ class Cycle:
             self._fail("journal", f"{memory.trouble}; healer removes nothing meanwhile")
         logs.cycle(self.name, summary, self._results, time.monotonic() - started)
 
-    def _expect(self, rulebook: Rulebook) -> None:
+    def expect(self, rulebook: Rulebook) -> None:
+        """Start the counters of this schedd and these rules."""
         if self._expected != (self.name, rulebook):
             if self._expected and self._expected[0] != self.name:  # it went by a stand-in until it was found
                 self._metrics.forget(self._expected[0])
@@ -147,7 +149,7 @@ class Cycle:
     def _count(self, rulebook: Rulebook, started: float) -> None:
         if self._stopping.is_set():
             return
-        self._expect(rulebook)
+        self.expect(rulebook)
         metrics = self._metrics
         metrics.duration.labels(self.name).observe(time.monotonic() - started)
         metrics.errors.labels(self.name).inc(bool(self._failed))

@@ -20,8 +20,7 @@ class Preview:
         self._source = source
         self._rulebook = rulebook
         self._memory = memory
-        memory.trouble = None
-        memory.load(*source.connect())
+        memory.begin(*source.connect())
         self.snapshot = source.look(rulebook, memory.past)
         memory.refresh(self.snapshot)
 

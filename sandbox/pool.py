@@ -1,6 +1,7 @@
 """HTCondor's own daemons on loopback, in a folder that is deleted afterwards."""
 
 import contextlib
+import copy
 import getpass
 import json
 import os
@@ -117,7 +118,7 @@ class Pool:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=240,
+            timeout=120,
         )
         if check and done.returncode:
             raise SandboxError(f"{command[0]} failed: {done.stderr.strip()} {done.stdout.strip()}")
@@ -140,7 +141,14 @@ class Pool:
     def add_user_record(self, identity: str) -> None:
         # A super user needs a record in the schedd, and on 23.x `condor_qusers -add` makes none.
         script = f"import htcondor2; htcondor2.Schedd().addUserRec('{identity}@localhost')"
-        subprocess.run([sys.executable, "-c", script], env=self.env | self.token_env(POOL_ACCOUNT), check=True)
+        subprocess.run([sys.executable, "-c", script], env=self.env | self.token_env("root"), check=True)
+
+    def at_schedd(self, name: str) -> Self:
+        """The same pool, with its tools pointed at one of `stage.extra_schedds`, where healer is then known."""
+        view = copy.copy(self)
+        view.env = self.env | {"_CONDOR_SCHEDD_HOST": f"{name}@localhost"}
+        view.add_user_record("healer")
+        return view
 
     def reconfigure(self, config: str) -> None:
         with self.config_file.open("a") as file:

@@ -1,11 +1,12 @@
 """Put trouble into a pool: made-up holds, and a web server that fails on demand."""
 
 import threading
+import time
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple, Self
 
-from sandbox.pool import OWNER, Pool
+from sandbox.pool import OWNER, Pool, wait_for
 
 
 class Hold(NamedTuple):
@@ -91,3 +92,59 @@ class WebServer:
     def __exit__(self, *_: object) -> None:
         self._http.shutdown()
         self._http.server_close()
+
+
+def extra_schedds(*names: str) -> str:
+    """Configuration for more schedds in one pool. Each is known as NAME@localhost."""
+    return "".join(
+        f"""
+        {name} = $(SCHEDD)
+        {name}_ARGS = -f -local-name {name}
+        {name}.SCHEDD_NAME = {name.lower()}@localhost
+        {name}.SCHEDD_LOG = $(LOG)/{name}Log
+        {name}.SPOOL = $(SPOOL)/{name}
+        {name}.SCHEDD_ADDRESS_FILE = $(LOG)/.{name}_address
+        {name}.SCHEDD_SUPER_ADDRESS_FILE =
+        {name}.SCHEDD_DAEMON_AD_FILE = $(LOG)/.{name}_classad
+        {name}.JOB_QUEUE_LOG = $(SPOOL)/{name}_queue.log
+        {name}.HISTORY = $(SPOOL)/{name}_history
+        DAEMON_LIST = $(DAEMON_LIST) {name}
+        """
+        for name in map(str.upper, names)
+    )
+
+
+def extra_startd(machine: str, config: str = "") -> str:
+    """Configuration for another execute host of that name. `config` lines apply to it alone."""
+    name = machine.upper()
+    own = f"""
+        STARTD_LOG = $(LOG)/{name}Log
+        STARTD_ADDRESS_FILE = $(LOG)/.{name}_address
+        NETWORK_HOSTNAME = {machine}
+        {config}
+    """
+    lines = "".join(f"{name}.{line.strip()}\n" for line in own.splitlines() if line.strip())
+    return f"{name} = $(STARTD)\n{name}_ARGS = -f -local-name {name}\nDAEMON_LIST = $(DAEMON_LIST) {name}\n{lines}"
+
+
+# A pool in which no negotiation cycle comes by itself, and whose slots refuse the job of `strand_a_job` at first.
+SLEEPY_NEGOTIATOR = """
+NEGOTIATOR_INTERVAL = 3000
+SCHEDD_INTERVAL = 3000
+CLAIM_WORKLIFE = 0
+START = TARGET.Late =!= true
+"""
+MAY_NUDGE = "NEGOTIATOR.ALLOW_ADVERTISE_SCHEDD = $(ALLOW_DAEMON), healer@localhost\n"
+
+
+def strand_a_job(pool: Pool) -> int:
+    """Leave a job idle beside a free slot that matches it, and return its cluster."""
+    wait_for(lambda: pool.run("condor_status", "-af", "Name"), "the slot")
+    cluster = pool.submit("executable = /bin/true\n+Late = true\nqueue")
+    wait_for(lambda: pool.jobs(f"ClusterId == {cluster} && LastRejMatchTime > 0"), "the negotiator to turn it down")
+    time.sleep(4)  # for any cycle that the submission has asked for
+    with pool.config_file.open("a") as config:
+        config.write("START = true\n")
+    pool.run("condor_reconfig", "-daemon", "startd")
+    wait_for(lambda: pool.run("condor_status", "-af:r", "Start").startswith("true"), "the slot to change its mind")
+    return cluster

@@ -17,6 +17,7 @@ MAX_REFERENCE_DEPTH = 50
 # These build or repeat expressions as they run, so their cost cannot be read from the text.
 _UNBOUNDED = re.compile(r"\b(eval|evalInEachContext|countMatches)\s*\(", re.IGNORECASE)
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|([A-Za-z_]\w*)""")
+_CLOCK = re.compile(r"""("(?:[^"\\]|\\.)*")|(?<![\w.])(?:time\s*\(\s*\)|CurrentTime\b)""", re.IGNORECASE)
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -48,6 +49,16 @@ def is_expression(value: object) -> bool:
 
 def text_of(expression: classad.ExprTree | classad.ClassAd) -> str:
     return _text(expression.__repr__)
+
+
+def source_of(ad: classad.ClassAd, name: str) -> str:
+    """An attribute in the old syntax, which is what `Schedd.edit` reads. Any other doubles its backslashes."""
+    return _text(classad.ClassAd({"A": ad.lookup(name)}).printOld).removeprefix("A = ").removesuffix("\n")
+
+
+def by_schedd_clock(text: str) -> str:
+    """Make an expression tell the time by the schedd's clock, which set the times that it compares with."""
+    return _CLOCK.sub(lambda found: found[1] or "(ServerTime ?: time())", text)
 
 
 @lru_cache(maxsize=4096)

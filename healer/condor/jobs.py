@@ -2,9 +2,8 @@
 
 import sys
 
-from healer.condor import expressions, stamps
+from healer.condor import dagman, expressions, stamps
 from healer.condor.bindings import classad
-from healer.condor.dagman import SCHEDULER_UNIVERSE
 from healer.condor.text import WORD
 from healer.condor.values import MAX_AD_LENGTH, OddAdError, Value, Values
 from healer.records import DISK, HELD, MACHINE, MEMORY, Job, Places, Request, Stamp, Wanted
@@ -51,9 +50,11 @@ def projection(wanted: Wanted) -> list[str]:
 class JobReader:
     """Reads the ads of one query."""
 
-    def __init__(self, wanted: Wanted) -> None:
+    def __init__(self, wanted: Wanted, vet: bool = False) -> None:
+        """With `vet`, even the attributes that are not evaluated must have references that can be followed."""
+        self._vet = vet
         self._names = projection(wanted)
-        self._exprs = wanted.exprs
+        self._exprs = {text: expressions.by_schedd_clock(text) for text in wanted.exprs}
         self._requests = [(name, name.lower(), *_COMPANIONS.get(name, ("", "", ""))) for name in wanted.requests]
         self._places = [(name, _place_names(name)) for name in wanted.places]
         self._memo: dict[tuple[str, str], Value] = {}
@@ -66,6 +67,8 @@ class JobReader:
         try:
             if values.length > MAX_AD_LENGTH and values.length_of(self._names) > MAX_AD_LENGTH:
                 raise OddAdError(f"its attributes are longer than {MAX_AD_LENGTH:,} characters")
+            if self._vet:
+                values.vet([*self._names, *map(str.lower, dagman.ATTRIBUTES)])
             return self._read(values)
         except OddAdError as error:
             cluster, proc, status, since, code = (
@@ -103,7 +106,7 @@ class JobReader:
             requests=self._requests_of(values),
             places=self._places_of(values),
             executed=type(executing) is int and executing >= values.amount("jobcurrentstartdate") > 0,
-            runs_others=raw.get("jobuniverse") == SCHEDULER_UNIVERSE or "otherjobremoverequirements" in raw,
+            runs_others=raw.get("jobuniverse") == dagman.SCHEDULER_UNIVERSE or "otherjobremoverequirements" in raw,
             releases_itself=bool(raw.get("periodicrelease")),
             routed=any(map(raw.get, _ROUTER_MARKS)),
             has_saved_work=raw.get("checkpointnumber") is not None or any(map(raw.get, _SAVED_WORK)),
@@ -115,7 +118,7 @@ class JobReader:
         if not self._exprs:
             return _NONE
         # As in a constraint, a number other than zero is true, and text is not.
-        results = ((text, values.evaluate(text)) for text in self._exprs)
+        results = ((text, values.evaluate(timed)) for text, timed in self._exprs.items())
         return frozenset(text for text, result in results if result and type(result) is not str) or _NONE
 
     def _requests_of(self, values: Values) -> tuple[Request, ...]:

@@ -10,6 +10,7 @@ from healer.records import JobId, Wanted
 from healer.snapshot import Factory, Page
 
 PAGE = 25_000  # jobs in one answer, which the bindings hold in memory all at once
+NUMBER = "(ClusterId + (ProcId ?: 0))"  # to divide a queue by
 
 _FACTORY_ATTRIBUTES = ("JobMaterializePaused", "JobMaterializePauseReason")
 
@@ -26,33 +27,46 @@ def totals(target: Target) -> Totals:
     """The schedd keeps these up to date, so asking costs no scan."""
     with reaching(str(target)):
         [summary] = connect.schedd(target).query("true", limit=1, opts=htcondor.QueryOpt.SummaryOnly)
-    counts = (
+    queued, held, idle = (
         summary.get(f"Allusers{name}", 0) + summary.get(f"AllusersScheduler{name}", 0)
         for name in ("Jobs", "Held", "Idle")
     )
-    return Totals(summary["ServerTime"], *counts, summary.get("AllusersSchedulerJobs", 0))
+    return Totals(summary["ServerTime"], queued, held, idle, summary.get("AllusersSchedulerJobs", 0))
+
+
+def count(target: Target, constraint: str) -> int:
+    with reaching(str(target)):
+        [summary] = connect.schedd(target).query(constraint, opts=htcondor.QueryOpt.SummaryOnly)
+    return int(summary["Jobs"] + summary.get("SchedulerJobs", 0))
 
 
 def read(target: Target, constraint: str, wanted: Wanted, limit: int = -1) -> Page | None:
     """The jobs and factories that match, or None if there are more than a given `limit`."""
-    attributes = [*jobs.projection(wanted), *_FACTORY_ATTRIBUTES]
+    page = _read(target, constraint, wanted, limit, [*jobs.projection(wanted), *_FACTORY_ATTRIBUTES])
+    return page and page._replace(dagmans=[])
+
+
+def read_dagmans(target: Target, constraint: str, wanted: Wanted, limit: int = -1) -> Page | None:
+    """The same, with what tells of a DAG. That includes Arguments, which is too long to ask of every job."""
+    return _read(target, constraint, wanted, limit, [*jobs.projection(wanted), *dagman.ATTRIBUTES])
+
+
+def read_whole(target: Target, constraint: str, wanted: Wanted, limit: int = -1) -> Page | None:
+    """The same from whole ads, at five times the cost."""
+    return _read(target, constraint, wanted, limit, [])
+
+
+def _read(target: Target, constraint: str, wanted: Wanted, limit: int, attributes: list[str]) -> Page | None:
     with reaching(str(target)):
         ads = connect.schedd(target).query(
             constraint, attributes, limit=limit + 1 if limit > 0 else -1, opts=htcondor.QueryOpt.IncludeClusterAd
         )
-    return None if 0 < limit < len(ads) else page_of(ads, wanted)._replace(dagmans=[])
+    return None if 0 < limit < len(ads) else page_of(ads, wanted, vet=not attributes)
 
 
-def dagmans(target: Target, wanted: Wanted) -> Page:
-    """A query of their own, so that no other job's Arguments are sent."""
-    constraint = f"JobUniverse == {dagman.SCHEDULER_UNIVERSE}"
-    with reaching(str(target)):
-        return page_of(connect.schedd(target).query(constraint, [*jobs.projection(wanted), *dagman.ATTRIBUTES]), wanted)
-
-
-def page_of(ads: Iterable[classad.ClassAd], wanted: Wanted) -> Page:
+def page_of(ads: Iterable[classad.ClassAd], wanted: Wanted, vet: bool = False) -> Page:
     page = Page([], [], [])
-    reader = jobs.JobReader(wanted)
+    reader = jobs.JobReader(wanted, vet)
     for ad in ads:
         values = reader.values(ad)
         raw = values.raw

@@ -1,10 +1,11 @@
-"""What text survives being written to a job. The bindings garble backslashes and all but printable ASCII."""
+"""What text survives being written to a job."""
 
 import re
 
-# A name or a value that may stand between quotes in a constraint or a stamp.
+# A name or a value that may stand between quotes in a constraint or a stamp, with no need of escapes.
 WORD = re.compile(r"[\w.:/@+-]{1,255}( [\w.:/@+-]{1,255}){0,3}", re.ASCII)
 
 
 def is_writable(expression: str) -> bool:
-    return expression.isascii() and expression.isprintable() and "\\" not in expression
+    """Whether an expression from `source_of` can be written back: it is one line, and was valid UTF-8."""
+    return expression.isprintable() and "\N{REPLACEMENT CHARACTER}" not in expression

@@ -66,9 +66,15 @@ class Values:
             self._memo[key] = value
         return value
 
+    def vet(self, names: Iterable[str]) -> None:
+        try:
+            expressions.check_cost(" ".join(n for n in names if expressions.is_expression(self.raw.get(n))), self._ad)
+        except expressions.UnsafeExpressionError as error:
+            raise OddAdError(str(error)) from None
+
     def source(self, name: str) -> str:
         """The text of an attribute's expression."""
-        return expressions.text_of(self._ad.lookup(name))
+        return expressions.source_of(self._ad, name)
 
     def depends_on(self, name: str) -> set[str]:
         """The names that an attribute refers to, directly or not."""

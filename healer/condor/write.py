@@ -8,6 +8,7 @@
 A crash between any two calls leaves a stamp that the next cycle carries out, spending no second attempt.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ from healer.records import DELIBERATE_HOLD_CODES, HELD, IDLE, Action, JobId, Mov
 
 AVOID_FOR = 1800  # seconds, and at most as long again. The limit frees a job if the other slots have gone.
 AVOID_HOOK = "(MY.HealerAvoid ?: true)"
+MAX_HOOKS = 20  # distinct Requirements in one batch
+_LENGTH = "size(unparse(Requirements))"
 
 _NOT_OPTED_OUT = "(HealerIgnore ?: false) =?= false"
 _NOT_DELIBERATE = " && ".join(f"HoldReasonCode =!= {code}" for code in DELIBERATE_HOLD_CODES)
@@ -104,11 +107,15 @@ def _avoid(schedd: htcondor.Schedd, jobs: str, places: Places, now: int) -> None
     elsewhere = " && ".join(f'(TARGET.{attribute} == "{value}") =!= true' for attribute, value in places)
     until = (now // AVOID_FOR + 2) * AVOID_FOR  # rounded, so that the jobs still share autoclusters
     _edit(schedd, jobs, "HealerAvoid", f"{elsewhere} || time() > {until}")
-    ads = schedd.query(jobs, ["Requirements"])
-    for text in {expressions.text_of(ad.lookup("Requirements")) for ad in ads if "Requirements" in ad}:
-        if "healeravoid" not in expressions.names_in(text) and is_writable(text):
-            unchanged = f"[healer_saw = {text}; same = unparse(healer_saw) =?= unparse(Requirements)].same"
-            _edit(schedd, f"{jobs} && {unchanged}", "Requirements", f"({text}) && {AVOID_HOOK}")
+    unhooked: dict[tuple[str, object], list[JobId]] = defaultdict(list)
+    for ad in schedd.query(jobs, ["ClusterId", "ProcId", "Requirements"]):
+        if "Requirements" in ad and AVOID_HOOK not in (text := expressions.source_of(ad, "Requirements")):
+            unhooked[text, expressions.parse(_LENGTH).eval(ad)].append((ad["ClusterId"], ad["ProcId"]))
+    # Each distinct text costs a scan. Its length stands in for the text, to miss one that its owner has just edited.
+    for (text, length), alike in sorted(unhooked.items(), key=lambda item: -len(item[1]))[:MAX_HOOKS]:
+        if is_writable(text):
+            unchanged = f"{jobs} && {among(alike)} && {_LENGTH} == {length}"
+            _edit(schedd, unchanged, "Requirements", f"({text}) && {AVOID_HOOK}")
 
 
 def _edit(schedd: htcondor.Schedd, constraint: str, attribute: str, value: str, logged: bool = False) -> int:

@@ -57,7 +57,8 @@ class Planner:
         lineage = Lineage(past.lessons, snapshot)
         largest = self.lookups.largest() if self._may_raise(state, findings) else {}
         context = Context(snapshot.schedd, snapshot.now, largest or {}, past.nudges, lineage)
-        decisions = self._decide(Decider(rulebook, context), findings)
+        decider = Decider(rulebook, context)
+        decisions = self._decide(decider, findings)
         guard = Guard(
             rulebook.policy.limits,
             snapshot.schedd,
@@ -73,7 +74,7 @@ class Planner:
         )
         if state is State.HELD:
             decisions = [self._retried(decision) for decision in decisions] if past.retries else decisions
-            past.weather.apply(decisions, snapshot, rulebook, guard.barrier)
+            past.weather.apply(decisions, snapshot, rulebook.policy.storms, decider.pace_of, guard.barrier)
             decisions += lineage.inheritances(rulebook, context.largest)
         guard.apply(decisions)
         self._avoid_only_where_others_fit(decisions)

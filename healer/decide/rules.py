@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from healer.decide import conditions, moves, raises
 from healer.decide.lineage import NO_LESSON, Lineage
-from healer.policy.schema import Rule
+from healer.policy.schema import Rule, Step
 from healer.records import Action, Decision, Finding, Job, State, Status
 from healer.rulebook import Rulebook
 
@@ -32,6 +32,14 @@ class Decider:
         rules, schedd = rulebook.policy.rules, context.schedd
         self._when = {rule.name: conditions.compiled(rule.when, schedd) for rule in rules}
         self._ifs = {rule.name: [conditions.compiled(step.if_, schedd) for step in rule.steps] for rule in rules}
+        self._paces: dict[str, tuple[Step | None, list[conditions.Test]]] = {}
+        for rule in rules:
+            pairs = zip(rule.steps, self._ifs[rule.name], strict=True)
+            if releases := [(step, test) for step, test in pairs if step.action is Action.RELEASE]:
+                # The first release's wait, with the backoff of whichever has most.
+                pace = max((step for step, _ in releases), key=lambda step: step.backoff)
+                pace = pace.model_copy(update={"after": releases[0][0].after})
+                self._paces[rule.name] = pace, [test for _, test in releases]
 
     def decide(self, finding: Finding) -> Decision:
         """May raise RemovalUnknownError."""
@@ -50,6 +58,14 @@ class Decider:
                     return decision._replace(trials=trials) if trials else decision
                 trials += (decision,)
         return Decision(finding, None, Action.ALERT, Status.NEEDS_HUMAN, trials=trials)
+
+    def pace_of(self, decision: Decision) -> Step | None:
+        """The step that times this job's releases in a storm. None if no step of its rule would release it."""
+        pace, tests = self._paces.get(decision.rule or "", (None, []))
+        try:
+            return pace if any(applies(decision.finding) for applies in tests) else None
+        except conditions.RemovalUnknownError:
+            return None
 
     def _next_step(self, rule: Rule, finding: Finding) -> Decision:
         """Walk down the steps from the job's rung. A rung is one repeat of one step."""

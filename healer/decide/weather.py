@@ -1,77 +1,64 @@
-"""Notice storms among a schedd's holds, and take their jobs out of the ordinary steps."""
+"""Keep track of a schedd's storms, and take their jobs out of the ordinary steps."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from healer.decide import guard, moves
+from healer.decide import guard, moves, onset
 from healer.decide.outcomes import trial_of
 from healer.decide.storm import Storm
 from healer.policy.schema import Step, Storms
 from healer.records import MACHINE, Action, Decision, JobId, Status
-from healer.rulebook import Rulebook
 from healer.snapshot import Snapshot
 
 STORM = "storm"
-BURST_LASTS = 86400  # seconds after its last hold, for a storm whose jobs no rule releases
 REMEMBERED_FOR = 30 * 86400
+MAX_REMEMBERED = 1000
 
 Key = tuple[str, str | None]  # cause and source
+PaceOf = Callable[[Decision], Step | None]  # the step that times a job's releases, if its rule would release it
+Barrier = Callable[[Decision], str | None]
 
 
 class Weather:
     def __init__(self, storms: list[Storm]) -> None:
         self.storms = storms  # ended ones too, since time in them does not count toward max_hold_age
         self.active = {(storm.cause, storm.source): storm for storm in storms if storm.ended is None}
-        # Short waits can keep an outage's jobs circling, with few held at any one time.
-        self._lately: dict[Key, dict[JobId, int]] = {}
+        self._lately: dict[Key, dict[JobId, int]] = defaultdict(dict)
 
     def apply(
-        self,
-        decisions: list[Decision],
-        snapshot: Snapshot,
-        rulebook: Rulebook,
-        barrier: Callable[[Decision], str | None],
+        self, decisions: list[Decision], snapshot: Snapshot, settings: Storms, pace_of: PaceOf, barrier: Barrier
     ) -> None:
-        """Start and end storms, and in place hold back their jobs, all but the probes or the wave that is due."""
-        settings, now = rulebook.policy.storms, snapshot.now
-        steps = {name: _release_step(rule.steps) for name, rule in rulebook.rules.items()}
+        """Start and end storms, and in place hold back their jobs, all but the probe or the wave that is due."""
+        now = snapshot.now
         groups: dict[Key, list[int]] = defaultdict(list)
         for index, decision in enumerate(decisions if settings.enabled else ()):
-            step = steps.get(decision.rule or "")
-            if (
-                decision.status is not Status.IGNORED
-                and decision.rule != guard.RETRY_RULE
-                and not (step and step.raise_)
-            ):
+            if decision.status is not Status.IGNORED and decision.rule != guard.RETRY_RULE:
                 groups[decision.finding.cause, decision.finding.source].append(index)
 
-        lately, self._lately = self._lately, {}
-        for key in {*groups, *self.active, *lately}:
-            held = [decisions[index] for index in groups[key]]
-            step = next((step for each in held if (step := steps.get(each.rule or ""))), None)
+        for key in {*groups, *self.active, *self._lately}:
+            paces = {index: pace_of(decisions[index]) for index in groups[key]}
+            # Jobs that need more memory come back by design, and no outage is to blame.
+            paces = {index: pace for index, pace in paces.items() if not (pace and pace.raise_)}
+            held, is_burst = [decisions[index] for index in paces], bool(paces) and not any(paces.values())
             if storm := self.active.get(key):
                 storm.take_news(snapshot.fresh, {each.finding.job.id for each in held}, now, settings.patience)
-            elif self._is_storm(key, held, step is not None, lately.get(key, {}), settings, now):
-                began = min((each.finding.job.since for each in held if each.move), default=now)
-                began = max(began, now - int(settings.window))  # not so far back that it would wake forgotten jobs
-                storm = self.active[key] = Storm(*key, began, probed_at=began)
-                self.storms.append(storm)
-            else:
+            elif not (storm := self._begin(key, held, is_burst, settings, now)):
                 continue
-            members = [index for index in groups[key] if _is_member(storm, decisions[index], step is None, now)]
+            members = {index: pace for index, pace in paces.items() if _is_member(storm, decisions[index], pace, now)}
             storm.jobs = len(members) + len(storm.out)
             if not settings.enabled or _is_over(storm, bool(members), settings, now):
                 self.active.pop(key).ended = now
                 continue
-            for index in groups[key]:
-                if decisions[index].action is Action.REMOVE:
-                    decisions[index] = guard.blocked(decisions[index], STORM)
-            _ration(storm, members, decisions, steps, barrier, now)
-        self.storms[:] = [storm for storm in self.storms if now - (storm.ended or now) < REMEMBERED_FOR][-1000:]
+            for index in paces:
+                if index in members or decisions[index].action is Action.REMOVE:
+                    decisions[index] = _held_back(storm, decisions[index], members.get(index))
+            _let_some_go(storm, members, decisions, barrier, now)
+        recent = [storm for storm in self.storms if now - (storm.ended or now) < REMEMBERED_FOR]
+        self.storms[:] = sorted(recent, key=lambda storm: storm.ended or now + 1)[-MAX_REMEMBERED:]
 
     def released(self, decision: Decision, now: int) -> None:
         storm = self.active.get((decision.finding.cause, decision.finding.source))
-        if storm and decision.move and decision.move.answer.free and decision.rule != guard.RETRY_RULE:
+        if storm and decision.rule != guard.RETRY_RULE:
             storm.sent(decision.finding.job.id, trial_of(decision), now)
 
     def spans(self, decision: Decision) -> Iterator[guard.Span]:
@@ -79,60 +66,26 @@ class Weather:
             if storm.cause == decision.finding.cause and storm.source == decision.finding.source:
                 yield storm.began, storm.ended or float("inf")
 
-    def _is_storm(
-        self, key: Key, held: list[Decision], curable: bool, lately: dict[JobId, int], settings: Storms, now: int
-    ) -> bool:
-        has_source = key[1] is not None
-        if held and not curable:
-            jobs = [each.finding.job for each in held if has_source and now - each.finding.job.since < BURST_LASTS]
-            return _arrived_together([(job.since, job.owner) for job in jobs], settings, settings.min_owners)
-        # A job that used up its steps long ago says nothing about now.
-        held = [each for each in held if each.move or now - each.finding.job.since <= settings.window]
-        bounced = [each for each in held if _came_straight_back(each, settings.window)]
-        arrivals = {job_id: since for job_id, since in lately.items() if now - since <= settings.window}
-        arrivals |= {each.finding.job.id: each.finding.job.since for each in (held if has_source else bounced)}
-        together = _arrived_together([(since, "") for since in arrivals.values()], settings, 1)
-        if held and (together or len(bounced) >= settings.min_jobs):
-            return True
-        if arrivals:
-            self._lately[key] = arrivals
-        return False
+    def _begin(self, key: Key, held: list[Decision], is_burst: bool, settings: Storms, now: int) -> Storm | None:
+        lately = self._lately[key]
+        is_storm = onset.is_burst(held, settings, now) if is_burst else onset.is_outage(held, lately, settings, now)
+        if is_storm or not lately:
+            del self._lately[key]
+        if not is_storm:
+            return None
+        first = min((each.finding.job.since for each in held if each.move), default=now)
+        began = max(first, now - int(settings.window))  # not so far back that it would wake forgotten jobs
+        self.active[key] = storm = Storm(*key, began, probed_at=began)
+        self.storms.append(storm)
+        return storm
 
 
-def _release_step(steps: tuple[Step, ...]) -> Step | None:
-    """The step that sets a storm's pace: the first release's wait, with the backoff of any later one."""
-    releases = [step for step in steps if step.action is Action.RELEASE]
-    if not releases:
-        return None
-    pace = max(releases, key=lambda step: step.backoff)
-    return pace.model_copy(update={"after": releases[0].after})
-
-
-def _came_straight_back(decision: Decision, window: float) -> bool:
-    job = decision.finding.job
-    if job.stamp is None or job.is_answered or job.stamp.answer.rule != decision.rule:
-        return False
-    return not job.executed or job.since - job.stamp.at <= window
-
-
-def _arrived_together(arrivals: list[tuple[int, str]], settings: Storms, min_owners: int) -> bool:
-    arrivals.sort()
-    last_by_owner: dict[str, int] = {}
-    for index, (since, owner) in enumerate(arrivals):
-        last_by_owner[owner] = since
-        if index + 1 >= settings.min_jobs and since - arrivals[index + 1 - settings.min_jobs][0] <= settings.window:
-            last_by_owner = {name: last for name, last in last_by_owner.items() if since - last <= settings.window}
-            if len(last_by_owner) >= min_owners:
-                return True
-    return False
-
-
-def _is_member(storm: Storm, decision: Decision, is_burst: bool, now: int) -> bool:
+def _is_member(storm: Storm, decision: Decision, pace: Step | None, now: int) -> bool:
     since = decision.finding.job.since
-    if is_burst:
-        return now - since < BURST_LASTS
-    if storm.waves_since is not None and since > storm.waves_since:
+    if storm.waves_since is not None and (pace is None or since > storm.waves_since):
         return False  # it failed while others pass, so the fault is its own
+    if pace is None:
+        return now - since < onset.BURST_LASTS
     return decision.move is not None or since >= storm.began
 
 
@@ -143,31 +96,26 @@ def _is_over(storm: Storm, has_members: bool, settings: Storms, now: int) -> boo
     return storm.jobs == 0 or (storm.jobs < settings.min_jobs and is_settled)
 
 
-def _ration(
-    storm: Storm,
-    members: list[int],
-    decisions: list[Decision],
-    steps: dict[str, Step | None],
-    barrier: Callable[[Decision], str | None],
-    now: int,
-) -> None:
+def _held_back(storm: Storm, decision: Decision, pace: Step | None) -> Decision:
+    """Whatever its next step was, a job that can be released now waits for a release that costs no attempt."""
+    if pace is None:
+        return guard.blocked(decision, STORM)
+    job = decision.finding.job
     note = f"{storm.cause} storm, {'probe' if storm.waves_since is None else 'wave'} that costs no attempt"
-    able, pace = [], None
-    for index in members:
-        finding, rule, job = decisions[index].finding, decisions[index].rule or "", decisions[index].finding.job
-        if step := steps.get(rule):
-            pace = step
-            avoided = ((MACHINE, storm.source),) if storm.source and (MACHINE, storm.source) in job.places else ()
-            move = moves.free_release(job, rule, note, avoided if step.avoid else ())
-            decisions[index] = Decision(finding, rule, Action.RELEASE, Status.BLOCKED, None, move, STORM)
-            able += [] if barrier(decisions[index]) else [index]
-        else:
-            decisions[index] = guard.blocked(decisions[index], STORM)
-    if pace:
-        count, due_at = storm.next_release(pace, now)
-        # A failed probe is held anew, so taking the longest-held job takes a different one each time.
-        for _, index in zip(range(count), guard.in_turns(able, decisions), strict=False):
-            if due_at <= now:
-                decisions[index] = decisions[index]._replace(status=Status.WAITING, due_at=due_at, blocked_by=None)
-            else:
-                decisions[index] = decisions[index]._replace(due_at=due_at)
+    bad_host = tuple(place for place in job.places if place == (MACHINE, storm.source)) if pace.avoid else ()
+    move = moves.free_release(job, decision.rule or "", note, bad_host)
+    return Decision(decision.finding, decision.rule, Action.RELEASE, Status.BLOCKED, None, move, STORM)
+
+
+def _let_some_go(
+    storm: Storm, members: dict[int, Step | None], decisions: list[Decision], barrier: Barrier, now: int
+) -> None:
+    able = [index for index, pace in members.items() if pace and not barrier(decisions[index])]
+    if not able or not (pace := members[able[0]]):
+        return
+    count, due_at = storm.next_release(pace, now)
+    # A failed probe is held anew, so taking the longest-held job takes a different one each time.
+    for _, index in zip(range(count), guard.in_turns(able, decisions), strict=False):
+        decisions[index] = decisions[index]._replace(due_at=due_at)
+        if due_at <= now:
+            decisions[index] = decisions[index]._replace(status=Status.WAITING, blocked_by=None)

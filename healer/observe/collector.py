@@ -10,9 +10,9 @@ from healer.observe.worker import Worker
 P = ParamSpec("P")
 T = TypeVar("T")
 
-DEADLINE = 15
+DEADLINE = 10
 FRESH_FOR = 20  # seconds, for an answer
-REST_AFTER_SLOW_FAILURE = 120
+REST_AFTER_SLOW_FAILURE = 45
 
 
 class Collector:

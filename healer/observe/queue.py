@@ -1,6 +1,5 @@
 """Keep a picture of a schedd's held jobs, at little cost to the schedd."""
 
-import math
 import time
 from collections.abc import Collection, Iterable
 
@@ -8,9 +7,8 @@ from healer.condor import connect, queue
 from healer.condor.connect import Target
 from healer.condor.constraints import among, one_of
 from healer.condor.dagman import SCHEDULER_UNIVERSE
-from healer.condor.queue import PAGE
-from healer.dag.records import Dagman
 from healer.errors import HealerError
+from healer.observe.pages import Pages
 from healer.observe.worker import Worker
 from healer.records import HELD, IDLE, Job, JobId, Wanted
 from healer.snapshot import Page, Snapshot
@@ -23,8 +21,8 @@ SETTINGS_FOR = 60
 
 # Besides held jobs: those that healer has released, once they have news.
 _OF_INTEREST = f"(JobStatus == {HELD} || JobStatus != {IDLE} && Healer isnt undefined)"
+_DAGMANS = f"ProcId >= 0 && JobUniverse == {SCHEDULER_UNIVERSE}"
 _FACTORIES = "ProcId is undefined && JobMaterializeDigestFile isnt undefined"
-_NUMBER = "(ClusterId + (ProcId ?: 0))"
 
 
 class Queue:
@@ -34,11 +32,11 @@ class Queue:
         self.target = target
         self.totals = queue.Totals(0, 0, 0, 0, 0)
         self._worker = worker
+        self._pages = Pages(worker)
         self._held: dict[JobId, Job] = {}
         self._wanted: Wanted | None = None
         self._looks = 0
-        self._recent = (0, 0)  # the times of the last two looks, less the overlap
-        self._dagmans: dict[int, Dagman] = {}
+        self._last_look = 0  # less the overlap
         self._last_departure: JobId | None = None
         self._max_releases: int | None = None
         self._settings_expire = 0.0
@@ -50,32 +48,34 @@ class Queue:
 
     def look(self, wanted: Wanted, jobs: Collection[JobId] = (), dags: Collection[int] = ()) -> Snapshot:
         """Besides the usual, read these `jobs`, and the nodes that have just been submitted under these `dags`."""
-        (look_before, last_look), is_new = self._recent, wanted != self._wanted
+        last_look, is_new, totals = self._last_look, wanted != self._wanted, self.totals
+        of_dags = Page([], [], [])
+        if totals.scheduler_jobs:
+            of_dags = self._pages.read(self.target, _DAGMANS, wanted, 0, queue.read_dagmans)
         extras = [among(jobs)] if jobs else []
         if dags:
-            # A sub-DAG is known only from the last look, so its nodes get one more cycle to be noticed.
-            lately = "" if is_new else f"EnteredCurrentStatus >= {look_before} && "
-            extras.append(f"JobStatus == {IDLE} && {lately}{one_of('DAGManJobId', self._with_sub_dags(dags))}")
-        if is_new or self.totals.held <= SMALL_QUEUE or self.totals.now < last_look:
-            page = self._read([_OF_INTEREST, _FACTORIES, *extras], wanted, self.totals.held)
+            lately = "" if is_new else f"EnteredCurrentStatus >= {last_look} && "
+            extras.append(f"JobStatus == {IDLE} && {lately}{one_of('DAGManJobId', _with_sub_dags(dags, of_dags))}")
+        if is_new or totals.held <= SMALL_QUEUE or totals.now < last_look:
+            page = self._read([_OF_INTEREST, _FACTORIES, *extras], wanted, totals.held)
             self._held = {}
         else:
             part = self._looks % SLICES
             news = f"EnteredCurrentStatus >= {last_look} || JobCurrentStartExecutingDate >= {last_look - 60}"
-            picked = f"{_OF_INTEREST} && ({_NUMBER} % {SLICES} == {part} || {news})"
-            page = self._read([picked, _FACTORIES, *extras], wanted, self.totals.held // SLICES)
+            picked = f"{_OF_INTEREST} && ({queue.NUMBER} % {SLICES} == {part} || {news})"
+            page = self._read([picked, _FACTORIES, *extras], wanted, totals.held // SLICES)
             self._held = {key: job for key, job in self._held.items() if sum(key) % SLICES != part}
-        if self.totals.scheduler_jobs:
-            page.add(self._worker.call(queue.dagmans, self.target, wanted))
-        self._looks, self._wanted, self._recent = self._looks + 1, wanted, (last_look, self.totals.now - OVERLAP)
-        self._dagmans = dagmans = {dagman.cluster: dagman for dagman in page.dagmans}
-        fresh = self._take(page.jobs)
-        name, totals = self.name, self.totals
-        return Snapshot(name, totals.now, totals.queued, self._held, fresh, dagmans, page.factories, self._max_releases)
+        self._looks, self._wanted, self._last_look = self._looks + 1, wanted, totals.now - OVERLAP
+        fresh = self._take(page.jobs + of_dags.jobs)  # a DAGMan job's record must agree with its DAG's
+        dagmans = {dagman.cluster: dagman for dagman in of_dags.dagmans}
+        return Snapshot(
+            self.name, totals.now, totals.queued, self._held, fresh, dagmans, page.factories, self._max_releases
+        )
 
     def add_departures(self, snapshot: Snapshot, jobs: Collection[JobId] = ()) -> None:
         """Add the DAGs, the jobs with a stamp and these `jobs`, if they have left the queue since the last call."""
-        wanted = [f"JobUniverse == {SCHEDULER_UNIVERSE}", "Healer isnt undefined", *([among(jobs)] if jobs else [])]
+        wanted = [f"JobUniverse == {SCHEDULER_UNIVERSE}", "Healer isnt undefined"]
+        wanted += [f"ClusterId == {cluster} && ProcId == {proc}" for cluster, proc in jobs]  # history takes no table
         page, self._last_departure = self._worker.call(
             queue.history, self.target, " || ".join(wanted), self._last_departure, snapshot.now - HISTORY_SPAN
         )
@@ -111,28 +111,8 @@ class Queue:
             self._max_releases = self._worker.call(connect.max_releases, self.target)
             self._settings_expire = time.monotonic() + SETTINGS_FOR
 
-    def _with_sub_dags(self, dags: Collection[int]) -> set[int]:
-        found = set(dags)
-        for cluster, dagman in sorted(self._dagmans.items()):  # a parent is submitted before its children
-            if dagman.parent in found:
-                found.add(cluster)
-        return found
-
     def _read(self, alternatives: list[str], wanted: Wanted, expected: int) -> Page:
-        constraint = " || ".join(alternatives)
-        if expected <= PAGE and (page := self._worker.call(queue.read, self.target, constraint, wanted, PAGE)):
-            return page
-        pages = math.ceil((expected if expected > PAGE else self.totals.queued) / PAGE) or 1
-        parts = (f"{_NUMBER} / {SLICES} % {pages} == {number} && ({constraint})" for number in range(pages))
-        futures = [self._worker.start(queue.read, self.target, part, wanted) for part in parts]
-        whole = Page([], [], [])
-        try:
-            for future in futures:
-                whole.add(self._worker.finish(future) or Page([], [], []))
-        finally:
-            for future in futures:
-                future.cancel()
-        return whole
+        return self._pages.read(self.target, " || ".join(alternatives), wanted, expected)
 
     def _take(self, jobs: list[Job]) -> dict[JobId, Job]:
         fresh = {(job.cluster, job.proc): job for job in jobs}
@@ -142,3 +122,11 @@ class Queue:
             else:
                 self._held.pop(key, None)
         return fresh
+
+
+def _with_sub_dags(dags: Collection[int], page: Page) -> set[int]:
+    found = set(dags)
+    for dagman in sorted(page.dagmans, key=lambda each: each.cluster):  # a parent is submitted before its children
+        if dagman.parent in found:
+            found.add(dagman.cluster)
+    return found

@@ -34,7 +34,7 @@ class Memory:
         self._schedd = ""
         self._spending: list[tuple[int, str, str, int]] = []  # time, action, rule, count
         self._saved: dict[str, object] = {}
-        self._is_loaded = self._has_opened = False
+        self._is_loaded = self._has_opened = self._failed_last_cycle = False
 
     @contextmanager
     def trying(self) -> Iterator[None]:
@@ -44,8 +44,9 @@ class Memory:
         except JournalError as error:
             self.trouble, self.past.may_remove = str(error), False
 
-    def load(self, schedd: str, now: int) -> None:
-        """Read what earlier runs left, unless that has been done."""
+    def begin(self, schedd: str, now: int) -> None:
+        """Begin a cycle. The first time, read what earlier runs left."""
+        self._failed_last_cycle, self.trouble = self.trouble is not None, None
         if self._is_loaded:
             return
         with self.trying():
@@ -74,7 +75,8 @@ class Memory:
                 if (job not in snapshot.held or snapshot.held[job].holds > hold) and not self.journal.read_only
             }:
                 self.journal.drop_retries(snapshot.schedd, done)
-        past.may_remove = (self.journal.read_only or not self.trouble) and snapshot.now >= self.lost_until
+        is_failing = not self.journal.read_only and (self.trouble or self._failed_last_cycle)
+        past.may_remove = not is_failing and snapshot.now >= self.lost_until
         for key in [key for key in past.lessons if key[0] not in snapshot.dagmans]:
             del past.lessons[key]
 

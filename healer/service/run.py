@@ -49,13 +49,16 @@ class Service:
         checks = {"/healthz": self._is_alive, "/readyz": self._is_ready}
         with self._journal.in_service():
             self._publish()
+            if settings.all_schedds:
+                self._every(min(settings.interval * 2, 60), "schedds", self._follow_schedds)
+            else:
+                self._follow_schedds()
             server = http.serve(settings.listen, self._metrics.registry, checks)
             for number in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, lambda *_: self._stop.set())
             signal.signal(signal.SIGHUP, lambda *_: self._reload.set())
             listen = ":".join(map(str, server.server_address[:2]))
             log.info("started", listen=listen, journal=str(self._journal.path), dry_run=settings.dry_run)
-            self._every(min(settings.interval * 2, 60), "schedds", self._follow_schedds)
             self._every(3600, "prune", self._prune)
             self._scheduler.start()
             notify("READY=1")
@@ -105,9 +108,10 @@ class Service:
             self._absences[target] = 0
             if target not in self._cycles and not self._stop.is_set():
                 live = schedds.open_live(target, self._settings, patience=min(self._settings.interval / 2, 5))
-                self._cycles[target] = Cycle(live, self._journal, self._metrics, self._settings.dry_run)
-                self._finished[target] = time.monotonic()
-                self._every(self._settings.interval, str(target), self._run_cycle, target, self._cycles[target])
+                cycle = Cycle(live, self._journal, self._metrics, self._settings.dry_run)
+                cycle.expect(self._policy.rulebook)
+                self._finished[target], self._cycles[target] = time.monotonic(), cycle
+                self._every(self._settings.interval, str(target), self._run_cycle, target, cycle)
         for target in self._cycles.keys() - set(listed):
             # A collector that has just restarted lists none at first.
             self._absences[target] += not self._cycles[target].has_healed
