@@ -137,10 +137,10 @@ START = TARGET.Late =!= true
 MAY_NUDGE = "NEGOTIATOR.ALLOW_ADVERTISE_SCHEDD = $(ALLOW_DAEMON), healer@localhost\n"
 
 
-def strand_a_job(pool: Pool) -> int:
+def strand_a_job(pool: Pool, extra: str = "") -> int:
     """Leave a job idle beside a free slot that matches it, and return its cluster."""
     wait_for(lambda: pool.run("condor_status", "-af", "Name"), "the slot")
-    cluster = pool.submit("executable = /bin/true\n+Late = true\nqueue")
+    cluster = pool.submit(f"executable = /bin/true\n+Late = true\n{extra}\nqueue")
     wait_for(lambda: pool.jobs(f"ClusterId == {cluster} && LastRejMatchTime > 0"), "the negotiator to turn it down")
     time.sleep(4)  # for any cycle that the submission has asked for
     with pool.config_file.open("a") as config:

@@ -4,23 +4,20 @@ They look a job up in a nested ad, which is a hash table. The schedd walks any o
 a list or a chain of `||`, once for every job in its queue: a few hundred ids can stall it for ten seconds.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from healer.records import JobId
 
-HOLDS = "(NumHolds ?: 0)"
-_JOB_KEY = 'strcat("j", ClusterId, "_", ProcId)'
-
-
-def at_holds(holds: Iterable[tuple[JobId, int]]) -> str:
-    """These jobs, as long as each has been held exactly so many times."""
-    table = ";".join(f"j{cluster}_{proc}={count}" for (cluster, proc), count in holds)
-    return f"[{table}][{_JOB_KEY}] =?= {HOLDS}"
+_BLOCK = 62  # procs that share an entry, a bit each. Parsing an entry for every job would double the cost of a batch.
 
 
 def among(jobs: Iterable[JobId]) -> str:
-    table = ";".join(f"j{cluster}_{proc}=1" for cluster, proc in jobs)
-    return f"[{table}][{_JOB_KEY}] =?= 1"
+    blocks: dict[tuple[int, int], int] = defaultdict(int)
+    for cluster, proc in jobs:
+        blocks[cluster, proc // _BLOCK] |= 1 << proc % _BLOCK
+    table = ";".join(f"j{cluster}_{block}={bits}" for (cluster, block), bits in blocks.items())
+    return f'((([{table}][strcat("j", ClusterId, "_", ProcId / {_BLOCK})] ?: 0) >> ProcId % {_BLOCK}) & 1) =?= 1'
 
 
 def one_of(attribute: str, numbers: Iterable[int]) -> str:

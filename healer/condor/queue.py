@@ -9,7 +9,7 @@ from healer.condor.connect import Target, reaching
 from healer.records import JobId, Wanted
 from healer.snapshot import Factory, Page
 
-PAGE = 25_000  # jobs in one answer, which the bindings hold in memory all at once
+PAGE = 17_000  # jobs in one answer, which the bindings hold in memory all at once
 NUMBER = "(ClusterId + (ProcId ?: 0))"  # to divide a queue by
 
 _FACTORY_ATTRIBUTES = ("JobMaterializePaused", "JobMaterializePauseReason")

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from healer.condor import connect, expressions, stamps
 from healer.condor.bindings import htcondor
 from healer.condor.connect import Target, reaching
-from healer.condor.constraints import HOLDS, among, at_holds
+from healer.condor.constraints import among
 from healer.condor.dagman import PARKED, SCHEDULER_UNIVERSE
 from healer.condor.text import is_writable
 from healer.records import DELIBERATE_HOLD_CODES, HELD, IDLE, Action, JobId, Move, Places, Result, Stamp
@@ -25,6 +25,7 @@ AVOID_HOOK = "(MY.HealerAvoid ?: true)"
 MAX_HOOKS = 20  # distinct Requirements in one batch
 _LENGTH = "size(unparse(Requirements))"
 
+_HOLDS = "(NumHolds ?: 0)"
 _NOT_OPTED_OUT = "(HealerIgnore ?: false) =?= false"
 _NOT_DELIBERATE = " && ".join(f"HoldReasonCode =!= {code}" for code in DELIBERATE_HOLD_CODES)
 _RUNS_NO_OTHERS = f"(JobUniverse =!= {SCHEDULER_UNIVERSE} && OtherJobRemoveRequirements is undefined || {PARKED})"
@@ -50,9 +51,9 @@ def carry_out(target: Target, batch: Batch) -> list[Result]:
 
 def stamp(schedd: htcondor.Schedd, batch: Batch) -> int:
     answer = batch.move.answer
-    unanswered = f"Healer.hold {'=?=' if batch.move.finishes else '=!='} {HOLDS}"
-    as_seen = f"{_eligible(batch)} && {unanswered} && {at_holds((job, answer.hold) for job in batch.jobs)}"
-    return _edit(schedd, as_seen, "Healer", stamps.encode(Stamp(answer, batch.name, batch.at)))
+    unanswered = f"Healer.hold {'=?=' if batch.move.finishes else '=!='} {_HOLDS}"
+    jobs = f"{_eligible(batch)} && {unanswered} && {_as_seen(batch)}"
+    return _edit(schedd, jobs, "Healer", stamps.encode(Stamp(answer, batch.name, batch.at)))
 
 
 def prepare(schedd: htcondor.Schedd, batch: Batch) -> None:
@@ -97,9 +98,14 @@ def _eligible(batch: Batch) -> str:
     return " && ".join(clauses)
 
 
+def _as_seen(batch: Batch) -> str:
+    """Every new hold raises NumHolds, so it serves as a job's version."""
+    return f"{_HOLDS} =?= {batch.move.answer.hold} && {among(batch.jobs)}"
+
+
 def _stamped(batch: Batch) -> str:
     # The batch's name stands in for the table of jobs, which `act` would compare as text for every job queued.
-    return f'Healer.batch =?= "{batch.name}" && Healer.hold =?= {HOLDS} && {_eligible(batch)}'
+    return f'Healer.batch =?= "{batch.name}" && Healer.hold =?= {_HOLDS} && {_eligible(batch)}'
 
 
 def _avoid(schedd: htcondor.Schedd, jobs: str, places: Places, now: int) -> None:
@@ -129,11 +135,12 @@ def _edit(schedd: htcondor.Schedd, constraint: str, attribute: str, value: str, 
 def _look_again(schedd: htcondor.Schedd, batch: Batch, done: int) -> list[Result]:
     ads = _by_id(schedd.query, batch.jobs)
     # A job that is as healer saw it, with no other instance's answer, can only have been refused.
-    table = at_holds((job, batch.move.answer.hold) for job in batch.jobs)
-    answered_by_other = f'Healer.hold =?= {HOLDS} && Healer.batch =!= "{batch.name}"'
+    answered_by_other = f'Healer.hold =?= {_HOLDS} && Healer.batch =!= "{batch.name}"'
     if batch.move.finishes:
         answered_by_other += f" && Healer.at >= {batch.at}"
-    untouched = schedd.query(f"{_eligible(batch)} && !({answered_by_other}) && {table}", ["ClusterId", "ProcId"])
+    untouched = schedd.query(
+        f"{_eligible(batch)} && !({answered_by_other}) && {_as_seen(batch)}", ["ClusterId", "ProcId"]
+    )
     results = dict.fromkeys(batch.jobs, Result.RACED)
     results |= {(ad["ClusterId"], ad["ProcId"]): Result.DENIED for ad in untouched}
 

@@ -18,7 +18,7 @@ REST_AFTER_SLOW_FAILURE = 45
 class Collector:
     def __init__(self, problems: list[str]) -> None:
         self._problems = problems
-        self._worker = Worker("asking the collector", DEADLINE)
+        self.worker = Worker("asking the collector", DEADLINE)
         self._rest_until = 0.0
         self._last_error = ""
         self._answers: dict[object, tuple[float, Any]] = {}
@@ -28,7 +28,7 @@ class Collector:
         started = time.monotonic()
         if started >= self._rest_until:
             try:
-                return self._worker.call(function, *args, **kwargs)
+                return self.worker.call(function, *args, **kwargs)
             except HealerError as error:
                 self._last_error = str(error)
                 if time.monotonic() - started > 2:  # one that hangs would delay every cycle
@@ -44,6 +44,3 @@ class Collector:
             answer = fresh
             self._answers[function] = time.monotonic() + (FRESH_FOR if fresh else 0), fresh
         return cast("T | None", answer)
-
-    def close(self) -> None:
-        self._worker.close()

@@ -98,6 +98,10 @@ class Live:
         ]
 
     def close(self) -> None:
-        for part in (self.worker, self.surveys.worker, self._collector, self.__dict__.get("_dag_reader")):
-            if part:
-                part.close()
+        workers = (self.worker, self.surveys.worker, self._collector.worker)
+        for worker in workers:  # each takes a moment, so they stop together
+            worker.stop()
+        if "_dag_reader" in self.__dict__:
+            self._dag_reader.close()
+        for worker in workers:
+            worker.close()

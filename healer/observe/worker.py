@@ -8,8 +8,9 @@ import gc
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakSet
 
@@ -24,21 +25,33 @@ T = TypeVar("T")
 class Worker:
     """Runs module-level functions one at a time. One that passes the deadline is killed, with its process."""
 
-    def __init__(self, purpose: str, deadline: float) -> None:
+    def __init__(self, purpose: str, deadline: float, processes: int = 1) -> None:
+        """The processes start with the first call."""
         self._purpose = purpose
         self._deadline = deadline
+        self._processes = processes
+        self._pool: pebble.ProcessPool | None = None
+        self._is_stopped = False
         self._futures: WeakSet[Future[Any]] = WeakSet()
-        # The process starts with the first call.
-        self._pool = pebble.ProcessPool(1, initializer=_tie_to_parent, context=multiprocessing.get_context("spawn"))
+        self._crew: WeakSet[Worker] = WeakSet()
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self.finish(self.start(function, *args, **kwargs))
 
     def start(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """Whatever goes wrong is raised by `finish`."""
+        future: Future[T] = Future()
         try:
-            future: Future[T] = self._pool.schedule(function, list(args), kwargs, timeout=self._deadline)
+            if self._is_stopped:
+                raise RuntimeError
+            context = multiprocessing.get_context("spawn")
+            pool = self._pool or pebble.ProcessPool(self._processes, initializer=_tie_to_parent, context=context)
+            future = pool.schedule(function, list(args), kwargs, timeout=self._deadline)
+            self._pool = pool
+        except OSError as error:
+            future.set_exception(HealerError(f"cannot start a worker ({error.strerror}): check memory and /dev/shm"))
         except RuntimeError:
-            raise HealerError(f"{self._purpose} was stopped") from None
+            future.set_exception(HealerError(f"{self._purpose} was stopped"))
         self._futures.add(future)
         return future
 
@@ -54,12 +67,31 @@ class Worker:
         except pebble.ProcessExpired as error:
             raise HealerError(f"the worker for {self._purpose} died with status {error.exitcode}") from None
 
-    def close(self) -> None:
-        """End the process, and with it any call that another thread waits for."""
-        self._pool.stop()  # type: ignore[no-untyped-call]
+    @contextmanager
+    def crew(self, processes: int) -> Iterator["Worker"]:
+        """More processes for a large task. They give their memory back when it is done."""
+        crew = Worker(self._purpose, self._deadline, processes)
+        self._crew.add(crew)
+        try:
+            yield crew
+        finally:
+            crew.close()
+
+    def stop(self) -> None:
+        """End the processes, and with them any call that another thread waits for."""
+        self._is_stopped = True
+        if self._pool:
+            self._pool.stop()  # type: ignore[no-untyped-call]
         for future in list(self._futures):
             future.cancel()
-        self._pool.join()
+        for crew in list(self._crew):
+            crew.stop()
+
+    def close(self) -> None:
+        """Stop, and wait until that is done."""
+        self.stop()
+        if self._pool:
+            self._pool.join()
 
 
 def _tie_to_parent() -> None:

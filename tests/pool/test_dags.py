@@ -85,7 +85,7 @@ def test_a_released_job_avoids_its_last_host_unless_no_other_fits(series):
     with hosts_pool(series, "bad", "good") as pool:
         pool.reconfigure("NEGOTIATOR_PRE_JOB_RANK = 0\nCLAIM_WORKLIFE = 0")
         wait_for_hosts(pool, 2)
-        odd = r'requirements = regexp("^[a-z]+\\.?$", Machine) && 0.1 < 1 || "é" == "e"'
+        odd = r'requirements = regexp("^[a-z]+\.?$", Machine) && 0.1 < 1 || "é" == "e"'
         free = held_jobs(pool, DOWNLOAD_ERROR, extra=likes_bad + odd)
         bound = held_jobs(pool, DOWNLOAD_ERROR, extra=likes_bad + 'requirements = Machine == "bad"')
         before = pool.run("condor_q", "-allusers", str(free), "-af:r", "Requirements")
@@ -187,6 +187,6 @@ def test_a_failed_factory_is_remembered_after_it_vanishes_and_a_paused_one_is_no
     still.run("condor_rm", f"{broken}.0")  # which makes room for the bad item
     assert wait_for(failures, "the factory to fail") == [(f"{broken}.-1", "factory-error")]
     healer.once()
-    still.run("condor_rm", f"{broken}.1")
+    still.run("condor_rm", str(broken))
     wait_for(lambda: str(broken) not in still.run("condor_q", "-all", "-factory", "-af", "ClusterId"), "it to vanish")
     assert failures() == [(f"{broken}.-1", "factory-error")]

@@ -1,11 +1,11 @@
 """The causes of idleness, and the records that carry them out of a worker. Quick to import and to pickle."""
 
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from healer.records import Job, JobId
 
-_FIELDS_OF_IDLE_JOBS = Job._fields[: Job._fields.index("dagman") + 1]  # the others keep their defaults
+_DEFAULTS = [Job._field_defaults.get(field) for field in Job._fields]
+_REQUIRED_FIELDS = len(Job._fields) - len(Job._field_defaults)
 
 # In the order in which they are tried.
 ADVICE = {
@@ -42,11 +42,13 @@ class IdleGroup(NamedTuple):
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickled one by one, the jobs would take more memory than all the rest of a survey."""
-        columns = [list(map(attrgetter(field), self.jobs)) for field in _FIELDS_OF_IDLE_JOBS]
+        columns = list(zip(*self.jobs, strict=True))
+        while len(columns) > _REQUIRED_FIELDS and set(columns[-1]) == {_DEFAULTS[len(columns) - 1]}:
+            columns.pop()
         return _from_columns, (self.cause, self.detail, columns, self.nudge_helps)
 
 
-def _from_columns(cause: str, detail: str, columns: list[list[Any]], nudge_helps: bool) -> IdleGroup:
+def _from_columns(cause: str, detail: str, columns: list[tuple[Any, ...]], nudge_helps: bool) -> IdleGroup:
     return IdleGroup(cause, detail, list(map(Job, *columns)), nudge_helps)
 
 
