@@ -9,7 +9,7 @@ from healer.records import DISK, MEMORY, Finding, Removal
 
 Test = Callable[[Finding], bool]
 
-_OVERRUN_REQUEST = {"memory": MEMORY, "disk": DISK}
+OVERRUN_REQUEST = {"memory": MEMORY, "disk": DISK}
 
 
 class RemovalUnknownError(Exception):
@@ -22,7 +22,7 @@ def _removal(finding: Finding) -> Removal:
     return finding.removal
 
 
-def _dag_retry(finding: Finding) -> bool:
+def dag_retry(finding: Finding) -> bool:
     return finding.job.dagman is not None and _removal(finding).dag_retry
 
 
@@ -32,9 +32,9 @@ def _loses_work(finding: Finding) -> bool:
 
 def _cures_itself(finding: Finding) -> bool:
     job = finding.job
-    if job.releases_itself or finding.cause not in _OVERRUN_REQUEST:
+    if job.releases_itself or finding.cause not in OVERRUN_REQUEST:
         return job.releases_itself
-    request = job.request(_OVERRUN_REQUEST[finding.cause])
+    request = job.request(OVERRUN_REQUEST[finding.cause])
     return request is not None and request.grows
 
 
@@ -55,7 +55,7 @@ _KEYS: dict[str, Callable[[Finding, Any], bool]] = {
     "cures_itself": lambda finding, wanted: _cures_itself(finding) == wanted,
     "expr": lambda finding, exprs: not finding.job.true_exprs.isdisjoint(exprs),
     "reason": _has_reason,
-    "dag_retry": lambda finding, wanted: _dag_retry(finding) == wanted,
+    "dag_retry": lambda finding, wanted: dag_retry(finding) == wanted,
     "loses_work": lambda finding, wanted: _loses_work(finding) == wanted,
 }
 

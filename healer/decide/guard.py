@@ -52,15 +52,24 @@ class Guard:
         if answer.action in (Action.RELEASE, Action.RESUME):
             if not answer.free and answer.attempts > self.limits.attempts_per_job:
                 return "attempts_per_job"
-            if self.max_releases is not None and finding.job.holds > self.max_releases:
-                return "SYSTEM_MAX_RELEASES"
-            if self.now - finding.job.since > self.limits.max_hold_age and self._is_too_old(decision):
-                return "max_hold_age"
+            if reason := self.bars_any_release(decision):
+                return reason
+        elif answer.action is Action.REMOVE and self._wakes_forgotten_dag(decision):
+            return "max_hold_age"
         if self.pauses and is_paused(decision, self.schedd, self.pauses, self.clock):
             return "pause"
         if answer.action is Action.REMOVE and not self.may_remove:
             return "journal"
         return "collector" if answer.raised and not self.slots_known else finding.hindrance
+
+    def bars_any_release(self, decision: Decision) -> str | None:
+        """What forbids, for good, even a release that costs no attempt."""
+        job = decision.finding.job
+        if self.max_releases is not None and job.holds > self.max_releases:
+            return "SYSTEM_MAX_RELEASES"
+        if self.now - job.since > self.limits.max_hold_age and self._is_too_old(decision, job.since):
+            return "max_hold_age"
+        return None
 
     def apply(self, decisions: list[Decision]) -> None:
         """Mark, in place, the decisions that something holds back."""
@@ -95,12 +104,17 @@ class Guard:
             return self.limits.batches_per_cycle
         return min(max(5_000_000 // (self.queued + 1), 10), 500)
 
-    def _is_too_old(self, decision: Decision) -> bool:
+    def _wakes_forgotten_dag(self, decision: Decision) -> bool:
+        """DAGMan runs a removed node again, as a release would. The step's own wait is not counted."""
+        removal = decision.finding.removal
+        return removal is not None and removal.dag_retry and self._is_too_old(decision, decision.due_at or self.now)
+
+    def _is_too_old(self, decision: Decision, since: int) -> bool:
         """Time in a storm or a pause does not count. Nor does any for a job that the administrator retries."""
         skew = self.now - self.clock
         pauses = (pause for pause in self.pauses if pause.covers(decision, self.schedd))
         excused = [(pause.began + skew, (pause.ends or self.clock) + skew) for pause in pauses]
-        counted, reached = 0.0, float(decision.finding.job.since)
+        counted, reached = 0.0, float(since)
         for start, end in sorted([*excused, *self.storm_spans(decision), (self.now, self.now)]):
             counted += max(min(start, self.now) - reached, 0)
             reached = max(reached, end)

@@ -74,7 +74,7 @@ class Planner:
         )
         if state is State.HELD:
             decisions = [self._retried(decision) for decision in decisions] if past.retries else decisions
-            past.weather.apply(decisions, snapshot, rulebook.policy.storms, decider.pace_of, guard.barrier)
+            past.weather.apply(decisions, snapshot, rulebook.policy.storms, decider.pace_of, guard)
             decisions += lineage.inheritances(rulebook, context.largest)
         guard.apply(decisions)
         self._avoid_only_where_others_fit(decisions)

@@ -29,6 +29,7 @@ class Decider:
     def __init__(self, rulebook: Rulebook, context: Context) -> None:
         self._rulebook = rulebook
         self._context = context
+        self._most_attempts = rulebook.policy.limits.attempts_per_job
         rules, schedd = rulebook.policy.rules, context.schedd
         self._when = {rule.name: conditions.compiled(rule.when, schedd) for rule in rules}
         self._ifs = {rule.name: [conditions.compiled(step.if_, schedd) for step in rule.steps] for rule in rules}
@@ -54,6 +55,8 @@ class Decider:
         for rule in () if job.fault or uncounted else self._rulebook.rules_for(finding.state, finding.cause):
             if self._when[rule.name](finding):
                 decision = self._next_step(rule, finding)
+                if job.dagman and self._is_out_of_attempts(decision):
+                    decision = self._handed_to_dagman(rule, finding) or decision
                 if not rule.dry_run:
                     return decision._replace(trials=trials) if trials else decision
                 trials += (decision,)
@@ -66,6 +69,17 @@ class Decider:
             return pace if any(applies(decision.finding) for applies in tests) else None
         except conditions.RemovalUnknownError:
             return None
+
+    def _is_out_of_attempts(self, decision: Decision) -> bool:
+        if decision.move is None or decision.action is not Action.RELEASE:
+            return False
+        return decision.move.answer.attempts > self._most_attempts > 0  # 0 says to release nothing, not to remove
+
+    def _handed_to_dagman(self, rule: Rule, finding: Finding) -> Decision | None:
+        """The rule's later removal, for a node out of attempts. A limit must lose no job, so it needs a RETRY."""
+        later = self._next_step(rule, finding._replace(possible=finding.possible & {Action.REMOVE}))
+        is_retried = later.action is Action.REMOVE and conditions.dag_retry(finding)
+        return later._replace(finding=finding) if is_retried else None
 
     def _next_step(self, rule: Rule, finding: Finding) -> Decision:
         """Walk down the steps from the job's rung. A rung is one repeat of one step."""
@@ -82,7 +96,7 @@ class Decider:
             is_passive = step.action in _PASSIVE
             if rung >= end or not (is_passive or step.action in finding.possible):
                 continue
-            raised = raises.raised(job, step, context.largest, dict(lesson.raised)) if step.raise_ else ()
+            raised = raises.raised(finding, step, context.largest, dict(lesson.raised)) if step.raise_ else ()
             if (step.raise_ and not raised) or not applies(finding):
                 continue
             repeat = max(rung - first, 0)

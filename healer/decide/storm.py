@@ -12,6 +12,7 @@ GROWTH = 4  # from each wave to the next
 SAMPLE = 500  # jobs of a wave that are followed
 FALL_BACK_AT = 3  # failures, beyond two for each success
 DEFAULT_MAX_WAIT = 3600
+WAIT_IF_NONE = 60  # what the wait between probes grows to, under a rule that has no `after`
 
 
 @dataclass
@@ -57,9 +58,12 @@ class Storm:
         self.passed += passed
         self.doubt = max(self.doubt + failed - 2 * passed, 0)
         if self.doubt >= FALL_BACK_AT or (failed and not self.out and not self.passed):
-            self.waves_since, self.probed_at = None, now
+            self.fall_back(now)
         elif self.unsent <= 0 and self.wave_has_passed:
             self._start_wave(self.wave * GROWTH if self.passed else self.wave)
+
+    def fall_back(self, now: int) -> None:
+        self.waves_since, self.probed_at = None, now
 
     def _start_wave(self, size: int) -> None:
         self.wave = self.unsent = size
@@ -75,7 +79,8 @@ class Storm:
             return self.unsent, now
         # Under max_wait, so that a probe and the first wave both fit into one max_wait after the repair.
         longest = 0.75 * (DEFAULT_MAX_WAIT if step.max_wait is None else step.max_wait)
-        return int(len(self.out) < MAX_PROBES), self.probed_at + int(min(step.wait(self.probes), longest))
+        wait = step.wait(self.probes) if step.after else min(2 ** min(self.probes, 10) // 4, WAIT_IF_NONE)
+        return int(len(self.out) < MAX_PROBES), self.probed_at + int(min(wait, longest))
 
     def sent(self, job_id: JobId, trial: Trial, now: int) -> None:
         if self.waves_since is None:

@@ -1,5 +1,6 @@
 """Keep track of a schedd's storms, and take their jobs out of the ordinary steps."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
@@ -7,7 +8,7 @@ from healer.decide import guard, moves, onset
 from healer.decide.outcomes import trial_of
 from healer.decide.storm import Storm
 from healer.policy.schema import Step, Storms
-from healer.records import MACHINE, Action, Decision, JobId, Status
+from healer.records import MACHINE, Action, Decision, Job, JobId, Status
 from healer.snapshot import Snapshot
 
 STORM = "storm"
@@ -16,7 +17,6 @@ MAX_REMEMBERED = 1000
 
 Key = tuple[str, str | None]  # cause and source
 PaceOf = Callable[[Decision], Step | None]  # the step that times a job's releases, if its rule would release it
-Barrier = Callable[[Decision], str | None]
 
 
 class Weather:
@@ -26,7 +26,7 @@ class Weather:
         self._lately: dict[Key, dict[JobId, int]] = defaultdict(dict)
 
     def apply(
-        self, decisions: list[Decision], snapshot: Snapshot, settings: Storms, pace_of: PaceOf, barrier: Barrier
+        self, decisions: list[Decision], snapshot: Snapshot, settings: Storms, pace_of: PaceOf, limits: guard.Guard
     ) -> None:
         """Start and end storms, and in place hold back their jobs, all but the probe or the wave that is due."""
         now = snapshot.now
@@ -35,16 +35,24 @@ class Weather:
             if decision.status is not Status.IGNORED and decision.rule != guard.RETRY_RULE:
                 groups[decision.finding.cause, decision.finding.source].append(index)
 
+        good_spells = self._good_spells()
         for key in {*groups, *self.active, *self._lately}:
             paces = {index: pace_of(decisions[index]) for index in groups[key]}
             # Jobs that need more memory come back by design, and no outage is to blame.
             paces = {index: pace for index, pace in paces.items() if not (pace and pace.raise_)}
-            held, is_burst = [decisions[index] for index in paces], bool(paces) and not any(paces.values())
+            # Jobs that no repair would help neither start a storm nor keep it going.
+            hopeful = {
+                index: pace
+                for index, pace in paces.items()
+                if not (pace and _is_past_help(decisions[index], limits, good_spells[key]))
+            }
+            held, is_burst = [decisions[index] for index in hopeful], bool(hopeful) and not any(hopeful.values())
             if storm := self.active.get(key):
-                storm.take_news(snapshot.fresh, {each.finding.job.id for each in held}, now, settings.patience)
+                failing = {decisions[index].finding.job.id for index in paces}
+                storm.take_news(snapshot.fresh, failing, now, settings.patience)
             elif not (storm := self._begin(key, held, is_burst, settings, now)):
                 continue
-            members = {index: pace for index, pace in paces.items() if _is_member(storm, decisions[index], pace, now)}
+            members = {index: pace for index, pace in hopeful.items() if _is_member(storm, decisions[index], pace, now)}
             storm.jobs = len(members) + len(storm.out)
             if not settings.enabled or _is_over(storm, bool(members), settings, now):
                 self.active.pop(key).ended = now
@@ -52,7 +60,7 @@ class Weather:
             for index in paces:
                 if index in members or decisions[index].action is Action.REMOVE:
                     decisions[index] = _held_back(storm, decisions[index], members.get(index))
-            _let_some_go(storm, members, decisions, barrier, now)
+            _let_some_go(storm, members, decisions, limits, now)
         recent = [storm for storm in self.storms if now - (storm.ended or now) < REMEMBERED_FOR]
         self.storms[:] = sorted(recent, key=lambda storm: storm.ended or now + 1)[-MAX_REMEMBERED:]
 
@@ -66,6 +74,14 @@ class Weather:
             if storm.cause == decision.finding.cause and storm.source == decision.finding.source:
                 yield storm.began, storm.ended or float("inf")
 
+    def _good_spells(self) -> dict[Key, list[int]]:
+        """When the waves of each ended storm began and ended, in turn: the source was seen to work in between."""
+        spells: dict[Key, list[int]] = defaultdict(list)
+        for storm in self.storms:
+            if storm.waves_since is not None and storm.ended is not None:
+                spells[storm.cause, storm.source] += storm.waves_since, storm.ended
+        return spells
+
     def _begin(self, key: Key, held: list[Decision], is_burst: bool, settings: Storms, now: int) -> Storm | None:
         lately = self._lately[key]
         is_storm = onset.is_burst(held, settings, now) if is_burst else onset.is_outage(held, lately, settings, now)
@@ -78,6 +94,16 @@ class Weather:
         self.active[key] = storm = Storm(*key, began, probed_at=began)
         self.storms.append(storm)
         return storm
+
+
+def _is_past_help(decision: Decision, limits: guard.Guard, good_spells: list[int]) -> bool:
+    job = decision.finding.job
+    return bool(limits.bars_any_release(decision) or (good_spells and _failed_in_a_wave(job, good_spells)))
+
+
+def _failed_in_a_wave(job: Job, good_spells: list[int]) -> bool:
+    """The fault is then its own. It must take a step before a later storm gives it more free releases."""
+    return job.stamp is not None and job.stamp.answer.free and bisect_left(good_spells, job.since) % 2 == 1
 
 
 def _is_member(storm: Storm, decision: Decision, pace: Step | None, now: int) -> bool:
@@ -108,10 +134,12 @@ def _held_back(storm: Storm, decision: Decision, pace: Step | None) -> Decision:
 
 
 def _let_some_go(
-    storm: Storm, members: dict[int, Step | None], decisions: list[Decision], barrier: Barrier, now: int
+    storm: Storm, members: dict[int, Step | None], decisions: list[Decision], limits: guard.Guard, now: int
 ) -> None:
-    able = [index for index, pace in members.items() if pace and not barrier(decisions[index])]
+    able = [index for index, pace in members.items() if pace and not limits.barrier(decisions[index])]
     if not able or not (pace := members[able[0]]):
+        if storm.waves_since is not None and storm.wave_has_passed:
+            storm.fall_back(now)  # the rest are paused, and the source may fail again before they can go
         return
     count, due_at = storm.next_release(pace, now)
     # A failed probe is held anew, so taking the longest-held job takes a different one each time.
