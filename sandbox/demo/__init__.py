@@ -1,0 +1,1 @@
+"""healer at work on a real pool: `python -m sandbox.demo`."""
