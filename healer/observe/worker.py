@@ -9,7 +9,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakSet
@@ -44,6 +44,8 @@ class Worker:
         try:
             if self._is_stopped:
                 raise RuntimeError
+            if self._pool and not self._pool.active:  # the kernel may end even an idle process, when memory is short
+                self._discard()
             context = multiprocessing.get_context("spawn")
             pool = self._pool or pebble.ProcessPool(self._processes, initializer=_tie_to_parent, context=context)
             future = pool.schedule(function, list(args), kwargs, timeout=self._deadline)
@@ -58,14 +60,14 @@ class Worker:
     def finish(self, future: Future[T]) -> T:
         try:
             return future.result()
-        except TimeoutError:
-            raise HealerError(
-                f"{self._purpose} did not finish in {self._deadline:g} s: check for a frozen or overloaded daemon"
-            ) from None
         except CancelledError:
             raise HealerError(f"{self._purpose} was stopped") from None
-        except pebble.ProcessExpired as error:
-            raise HealerError(f"the worker for {self._purpose} died with status {error.exitcode}") from None
+        except TimeoutError:
+            problem = f"{self._purpose} did not finish in {self._deadline:g} s: check for a frozen or overloaded daemon"
+        except (pebble.ProcessExpired, BrokenExecutor):
+            problem = f"the worker for {self._purpose} died: check the kernel's log for a lack of memory"
+        self._discard()  # a process that was killed may have left a lock taken, or half a message
+        raise HealerError(problem)
 
     @contextmanager
     def crew(self, processes: int) -> Iterator["Worker"]:
@@ -80,8 +82,8 @@ class Worker:
     def stop(self) -> None:
         """End the processes, and with them any call that another thread waits for."""
         self._is_stopped = True
-        if self._pool:
-            self._pool.stop()  # type: ignore[no-untyped-call]
+        if pool := self._pool:
+            pool.stop()  # type: ignore[no-untyped-call]
         for future in list(self._futures):
             future.cancel()
         for crew in list(self._crew):
@@ -90,8 +92,21 @@ class Worker:
     def close(self) -> None:
         """Stop, and wait until that is done."""
         self.stop()
-        if self._pool:
-            self._pool.join()
+        self._discard()
+
+    def _discard(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.stop()  # type: ignore[no-untyped-call]
+            pool.join()
+
+
+def poll_every(seconds: float) -> None:
+    """How often the threads that mind the workers wake up. A command waits that long for them as it ends."""
+    pebble.CONSTS.sleep_unit = seconds
+
+
+poll_every(0.01)
 
 
 def _tie_to_parent() -> None:

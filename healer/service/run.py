@@ -14,6 +14,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from healer.condor.connect import Target
 from healer.cycle import Cycle
 from healer.errors import HealerError
+from healer.observe import worker
 from healer.report.journal import Journal
 from healer.report.metrics import Metrics
 from healer.service import http, schedds
@@ -46,6 +47,7 @@ class Service:
     def run(self) -> None:
         settings = self._settings
         sys.setswitchinterval(0.001)  # a scrape must get its turns while a cycle computes
+        worker.poll_every(0.2)
         checks = {"/healthz": self._is_alive, "/readyz": self._is_ready}
         with self._journal.in_service():
             self._publish()

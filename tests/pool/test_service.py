@@ -114,6 +114,19 @@ def test_healing_goes_on_after_the_schedd_is_frozen_and_after_it_restarts(still)
     assert "Traceback" not in healer.log_file.read_text()
 
 
+@pytest.mark.parametrize("interval", ["2", "0.05"], ids=["idle", "busy"])
+def test_healing_goes_on_after_its_workers_are_killed(still25, interval):
+    with (healer := Healer(still25, RELEASE)).service("--interval", interval) as process:
+        for count in (1, 2, 3):
+            healer.wait_cycles(1)
+            for child in psutil.Process(process.pid).children():
+                if "spawn_main" in " ".join(child.cmdline()):
+                    child.kill()
+            held_jobs(still25, DOWNLOAD_ERROR)
+            wait_for(lambda n=count: column(still25, "JobStatus") == [IDLE] * n, "the release", timeout=30)
+    assert "Traceback" not in healer.log_file.read_text()
+
+
 @pytest.mark.parametrize("fault", ["stopped", "frozen"])
 def test_without_a_collector_held_jobs_are_healed_and_raises_wait(still25, fault):
     still25.reconfigure("SCHEDD_INTERVAL = 600")  # the schedd itself hangs whenever it updates a frozen collector
