@@ -80,10 +80,14 @@ class Cycle:
         return preview
 
     def act(self, state: State, decisions: list[Decision], snapshot: Snapshot) -> None:
-        self._groups[state] = grouped(decisions)
-        self._ledger.notice(state, self._notices(decisions, snapshot))
-        if not self._dry_run:
-            self._results.update(self._actor.act(decisions, snapshot))
+        try:
+            self._ledger.notice(state, self._notices(decisions, snapshot))
+            if not self._dry_run:
+                self._results.update(self._actor.act(decisions, snapshot))
+        finally:
+            if state is State.HELD:  # those just released or removed are problems no more
+                decisions = [each for each in decisions if each.finding.job.id in snapshot.held]
+            self._groups[state] = grouped(decisions)
 
     def stop(self) -> None:
         """Start no more batches, give the present one a moment, and end the workers."""
@@ -127,7 +131,7 @@ class Cycle:
         storms = [(each.cause, each.source, each.began, each.jobs) for each in memory.past.weather.active.values()]
         groups = [group for groups in self._groups.values() for group in groups]
         hosts = self._hosts.suspects(self.live.host_cores)
-        summary = Summary(snapshot.now, groups, storms, hosts, not memory.past.may_remove)
+        summary = Summary(snapshot.now, groups, storms, hosts, not memory.past.may_remove, self._dry_run)
         memory.save(summary, and_past=not self._dry_run)
         summary = summary._replace(removals_suspended=not memory.past.may_remove)  # the saving may have failed
         logs.changes(self.name, self._metrics.summaries.get(self.name), summary)

@@ -14,25 +14,12 @@ from itertools import zip_longest
 
 import typer
 
-from healer.text import printable
+from healer.text import printable, without_secrets
 
 GAP = "  "
 MIN_WRAP = 28  # columns. With less room than this, a table's last cell goes under its row.
 
-# A hold reason may quote a URL with its credentials. No quote or backslash is matched, so JSON stays valid.
-_SECRET = re.compile(
-    r"(?P<label>(?i:bearer(?: |%20)(?=[\w.~+/-]{20})|[?&][\w-]{0,30}(?:authz|token|signature|sig)=))[\w.%~+/=:-]+"
-    r"|eyJ[\w-]{10,}(?:\.[\w-]*){0,2}"
-    r"|(?<=://)(?P<user>[\w.%-]{1,100}:)[^\s/@\"\\]{1,500}(?=@)"
-)
 _STYLE = re.compile(r"\x1b\[\d+m")
-_SIGNS = ("eyJ", "?", "earer", "EARER")
-
-
-def without_secrets(text: str) -> str:
-    if any(map(text.__contains__, _SIGNS)) or ("://" in text and "@" in text.partition("://")[2]):  # the search is slow
-        return _SECRET.sub(r"\g<label>\g<user>(hidden)", text)
-    return text
 
 
 def shown(value: object) -> str:

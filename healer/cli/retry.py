@@ -103,18 +103,16 @@ def _is_confirmed(count: int, yes: bool, dry_run: bool) -> bool:
 
 
 def _carry_out(plan: "Plan", chosen: "Settings", rulebook: "Rulebook", as_json: bool) -> bool:
-    from healer.condor.connect import Target
     from healer.report import logs
     from healer.service import retry as retries
 
     holds = {each.finding.job.id: each.finding.job.holds for each in plan.decisions}
     state.for_writing(chosen.state_dir).add_retries(plan.schedd, holds)
     logs.configure("error", "text")
-    target = Target(chosen.pool, plan.schedd if chosen.schedd or chosen.all_schedds else None)
     pace = f"at up to {rulebook.policy.limits.releases_per_minute:,} a minute"
     with output.progress(f"Releasing {output.counted(len(holds))}, {pace}") as update:
         ends = retries.release(
-            target, holds, chosen, rulebook, lambda done: update(f"Released {done:,} of {len(holds):,}, {pace}")
+            plan.schedd, holds, chosen, rulebook, lambda done: update(f"Released {done:,} of {len(holds):,}, {pace}")
         )
     if as_json:
         output.json_lines(

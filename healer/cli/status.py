@@ -80,6 +80,7 @@ def _rows(schedd: str, summary: "Summary", is_live: bool) -> Iterator[dict[str, 
         "source": "queue" if is_live else "journal",
         "jobs": sum(group.jobs for group in summary.groups),
         "removals_suspended": summary.removals_suspended,
+        "dry_run": summary.dry_run,
     }
     for group in summary.groups:
         yield {"kind": "problem", "schedd": schedd, **group._asdict()}
@@ -113,6 +114,8 @@ def _show(schedd: str, summary: "Summary", is_live: bool) -> None:
         output.say(f"{cause}{where}, {output.counted(jobs)}, since {output.when(began)}", label="Storm: ")
     for host, holds in summary.suspect_hosts:
         output.say(f"{host}, with {holds:,} holds in the last hour", label="Suspect host: ")
+    if summary.dry_run:
+        output.say("That cycle was a dry run, and changed no job.")
     if summary.removals_suspended:
         output.say("Removals are suspended: the journal is failing, or was lost within the last hour.")
 

@@ -14,6 +14,7 @@ from healer.report.journal import Entry, NoticeKey
 from healer.report.memory import Memory
 from healer.report.metrics import NO_RULE, Metrics
 from healer.snapshot import Snapshot
+from healer.text import without_secrets
 
 log = structlog.get_logger()
 
@@ -50,7 +51,7 @@ def entry_for(decision: Decision, schedd: str, at: int, batch: str | None, resul
         changes = json.dumps({name: [before.get(name), value] for name, value in raised})
     # A parked DAG's hold is no new failure.
     hold = job.holds if batch or finding.state is State.HELD else 0
-    what = (finding.state.value, finding.cause, finding.detail[:MAX_DETAIL], decision.rule or NO_RULE)
+    what = (finding.state.value, finding.cause, without_secrets(finding.detail)[:MAX_DETAIL], decision.rule or NO_RULE)
     late = int(outcomes.is_late(decision))
     return Entry(
         at, schedd, batch, job.cluster, job.proc, hold, job.owner, *what, decision.action.value, changes, late, result

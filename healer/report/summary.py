@@ -1,10 +1,14 @@
 """A cycle's problems in brief, for the metrics, the log and `healer status`."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from healer.records import Action, Decision
+from healer.text import without_secrets
+
+RECENT = 300  # seconds, or three intervals if that is longer
 
 
 class Group(NamedTuple):
@@ -30,11 +34,15 @@ class Summary(NamedTuple):
     storms: list[tuple[str, str | None, int, int]]  # cause, source, when it began, jobs
     suspect_hosts: list[tuple[str, int]]  # with their holds in the last hour
     removals_suspended: bool
+    dry_run: bool = False
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Summary":
         summary = cls(*fields)
         return summary._replace(groups=[Group(*group) for group in summary.groups])
+
+    def is_recent(self, interval: float) -> bool:
+        return time.time() - self.at <= max(RECENT, 3 * interval)
 
     def jobs_by(self, *fields: str) -> Counter[tuple[Any, ...]]:
         """Jobs by these fields of their groups."""
@@ -53,5 +61,6 @@ def grouped(decisions: Iterable[Decision]) -> list[Group]:
     for key, findings in members.items():
         times = [finding.job.since for finding in findings]
         first = findings[times.index(min(times))]
-        groups.append(Group(*key, len(findings), first.job.since, max(times), first.job.name, first.detail[:300]))
+        detail = without_secrets(first.detail)[:300]
+        groups.append(Group(*key, len(findings), first.job.since, max(times), first.job.name, detail))
     return groups

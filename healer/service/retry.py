@@ -10,6 +10,7 @@ from healer.decide.guard import PACE_LIMITS, RETRY_RULE
 from healer.records import Action, JobId, Result, State
 from healer.report.journal import Journal
 from healer.report.metrics import Metrics
+from healer.report.summary import Summary
 from healer.rulebook import Rulebook
 from healer.service import schedds
 from healer.settings import Settings
@@ -19,10 +20,11 @@ LONGEST_WAIT = 10  # seconds between looks, while the pace allows no release
 
 
 def release(
-    target: Target, holds: Mapping[JobId, int], settings: Settings, rulebook: Rulebook, tell: Callable[[int], None]
+    schedd: str, holds: Mapping[JobId, int], settings: Settings, rulebook: Rulebook, tell: Callable[[int], None]
 ) -> Counter[str]:
     """Count the jobs by what became of them. They must be in the journal's retries. `tell` gets the number released."""
     journal, metrics = Journal(settings.state_dir), Metrics()
+    target = Target(settings.pool, schedd if settings.schedd or settings.all_schedds else None)
     cycle = Cycle(schedds.open_live(target, settings), journal, metrics)
     left, ends = dict(holds), Counter[str]()
 
@@ -31,7 +33,7 @@ def release(
         return int(metrics.registry.get_sample_value("healer_actions_total", labels) or 0)
 
     try:
-        while left and not journal.has_service():
+        while left and not _is_served(schedd, journal, settings):
             preview = cycle.look(rulebook)
             snapshot = preview.snapshot
             # Other jobs that are due must not take these jobs' turns.
@@ -54,3 +56,9 @@ def release(
     ends[RELEASED], ends[HANDED_OVER] = count(Result.OK), len(left)
     ends[GONE] = len(holds) - ends.total()
     return +ends
+
+
+def _is_served(schedd: str, journal: Journal, settings: Settings) -> bool:
+    """Whether a service will release this schedd's jobs. One in a dry run, or for other schedds, will not."""
+    saved = journal.document(schedd, "summary") if journal.has_service() else None
+    return saved is not None and not (summary := Summary.from_json(saved)).dry_run and summary.is_recent(settings.interval)

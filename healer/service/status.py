@@ -1,6 +1,5 @@
 """The problems of each schedd: from the service's last cycle if that is recent, or else from a plan made now."""
 
-import time
 from collections import defaultdict
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,8 +13,6 @@ from healer.settings import Settings
 if TYPE_CHECKING:
     from healer.service.plans import Plan
 
-RECENT = 300  # seconds, or three intervals if that is longer
-
 
 class Overview(NamedTuple):
     summaries: dict[str, Summary]  # by schedd
@@ -25,18 +22,15 @@ class Overview(NamedTuple):
 
 def overview(settings: Settings, chosen: Selection, live: bool = False) -> Overview:
     saved = _saved(settings)
-    oldest = time.time() - max(RECENT, 3 * settings.interval)
-    is_recent = any(summary.at >= oldest for summary in saved.values())
-    if settings.schedd:
-        is_recent = len(saved) == len(settings.schedd) and all(summary.at >= oldest for summary in saved.values())
-    if is_recent and not (live or chosen.looks_at_single_jobs):  # a summary has no single jobs
+    recent = {name: summary for name, summary in saved.items() if summary.is_recent(settings.interval)}
+    will_do = len(recent) >= max(len(settings.schedd), 1)
+    if will_do and not (live or chosen.looks_at_single_jobs):  # a summary has no single jobs
         return Overview({name: _narrowed(summary, chosen) for name, summary in saved.items()}, False, [])
 
     from healer.rulebook import Rulebook
     from healer.service import plans
 
     made = plans.of_live(settings, Rulebook.read(settings.policy))
-    recent = {name: summary for name, summary in saved.items() if summary.at >= oldest}
     summaries = {plan.schedd: _summary(plan, chosen, recent.get(plan.schedd)) for plan in made if plan.now}
     return Overview(summaries, True, [problem for plan in made for problem in plan.problems])
 

@@ -104,8 +104,33 @@ def test_a_service_carries_out_a_retry_and_counts_it(still25):
     healer = Healer(still25)
     held_jobs(still25, MISSING, 3)
     with healer.service():
+        healer.wait_cycles(1)
         assert healer.rows("retry", "--owner", OWNER, "--yes")[-1]["result"] == "left to the service"
         wait_for(lambda: healer.metric("healer_actions_total", rule="retry", result="ok") == 3, "three releases")
+
+
+@pytest.mark.parametrize("flags", [["--dry-run"], ["--schedd", "another"]])
+def test_retry_leaves_nothing_to_a_service_that_would_not_do_it(still25, flags):
+    healer = Healer(still25)
+    held_jobs(still25, MISSING)
+    with healer.service(*flags):
+        healer.wait_cycles(1)
+        assert healer.rows("retry", "--owner", OWNER, "--yes")[-1]["result"] == "released"
+
+
+def test_a_token_in_a_hold_reason_reaches_neither_the_journal_nor_the_log(still25):
+    held_jobs(still25, MISSING._replace(reason=f"{MISSING.reason} https://me:hunter2@example.org/a?authz=hunter2"))
+    healer = Healer(still25)
+    kept = json.dumps(healer.once()).encode() + (healer.state / "journal.sqlite").read_bytes()
+    assert b"me:(hidden)@example.org/a?authz=(hidden)" in kept
+    assert b"hunter2" not in kept
+
+
+def test_status_does_not_count_the_jobs_that_the_cycle_released(still25):
+    held_jobs(still25, OUT_OF_MEMORY, 2)
+    held_jobs(still25, MISSING)
+    (healer := Healer(still25)).once()
+    assert [row["cause"] for row in of_kind(healer.rows("status"), "problem")] == ["input-missing"]
 
 
 def checks(healer):
