@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from healer.dag.records import Dagman
-from healer.records import Job, JobId
+from healer.records import Job, JobId, Jobs
 
 
 class Factory(NamedTuple):
@@ -17,12 +17,13 @@ class Factory(NamedTuple):
     reason: str
 
 
-class Page(NamedTuple):
+@dataclass
+class Page:
     """The answer to one query."""
 
-    jobs: list[Job]
-    dagmans: list[Dagman]  # each is in `jobs` too
-    factories: list[Factory]
+    jobs: Jobs = field(default_factory=Jobs)
+    dagmans: list[Dagman] = field(default_factory=list)  # each is in `jobs` too
+    factories: list[Factory] = field(default_factory=list)
 
     def add(self, other: "Page") -> None:
         self.jobs.extend(other.jobs)

@@ -29,7 +29,7 @@ Notes = dict[str, int | str]
 class Excerpt:
     """The jobs that were asked about, with their surroundings in `page`."""
 
-    page: Page = field(default_factory=lambda: Page([], [], []))
+    page: Page = field(default_factory=Page)
     named: list[Job] = field(default_factory=list)
     nodes: list[Job] = field(default_factory=list)  # held or idle, if a DAG was named
     dags: set[int] = field(default_factory=set)  # that DAG and its sub-DAGs

@@ -1,12 +1,15 @@
 """Turn job ads, live or saved, into compact records."""
 
 import sys
+from typing import Any, TypeVar
 
 from healer.condor import dagman, expressions, stamps
 from healer.condor.bindings import classad
 from healer.condor.text import WORD
 from healer.condor.values import MAX_AD_LENGTH, OddAdError, Value, Values
 from healer.records import DISK, HELD, MACHINE, MEMORY, Job, Places, Request, Stamp, Wanted
+
+T = TypeVar("T")
 
 _ROUTER_MARKS = ("routedtojobid", "routedfromjobid", "routedby", "managedmanager")
 _SAVED_WORK = ("checkpointnumber", "spooledoutputfiles", "stageinfinish")
@@ -58,6 +61,7 @@ class JobReader:
         self._requests = [(name, name.lower(), *_COMPANIONS.get(name, ("", "", ""))) for name in wanted.requests]
         self._places = [(name, _place_names(name)) for name in wanted.places]
         self._memo: dict[tuple[str, str], Value] = {}
+        self._copies: dict[Any, Any] = {}
 
     def values(self, ad: classad.ClassAd) -> Values:
         return Values(ad, self._memo)
@@ -114,6 +118,11 @@ class JobReader:
             true_exprs=self._true_exprs(values),
         )
 
+    def _shared(self, value: T) -> T:
+        """The first value that was equal to this one, so that like jobs keep one copy between them."""
+        first: T = self._copies.setdefault(value, value)
+        return first
+
     def _true_exprs(self, values: Values) -> frozenset[str]:
         if not self._exprs:
             return _NONE
@@ -137,7 +146,7 @@ class JobReader:
                 requests.append(
                     Request(attribute, int(value), values.amount(provided), values.amount(used), formula, grows)
                 )
-        return tuple(requests)
+        return self._shared(tuple(requests))
 
     def _places_of(self, values: Values) -> Places:
         places = []
@@ -147,7 +156,7 @@ class JobReader:
                     value = value.rpartition("@")[2] if name == "lastremotehost" else value
                     places += [(attribute, value)] if WORD.fullmatch(value) else []
                     break
-        return tuple(places)
+        return self._shared(tuple(places))
 
 
 _NONE: frozenset[str] = frozenset()

@@ -43,7 +43,7 @@ def count(target: Target, constraint: str) -> int:
 def read(target: Target, constraint: str, wanted: Wanted, limit: int = -1) -> Page | None:
     """The jobs and factories that match, or None if there are more than a given `limit`."""
     page = _read(target, constraint, wanted, limit, [*jobs.projection(wanted), *_FACTORY_ATTRIBUTES])
-    return page and page._replace(dagmans=[])
+    return page and Page(page.jobs, [], page.factories)
 
 
 def read_dagmans(target: Target, constraint: str, wanted: Wanted, limit: int = -1) -> Page | None:
@@ -65,7 +65,7 @@ def _read(target: Target, constraint: str, wanted: Wanted, limit: int, attribute
 
 
 def page_of(ads: Iterable[classad.ClassAd], wanted: Wanted, vet: bool = False) -> Page:
-    page = Page([], [], [])
+    page = Page()
     reader = jobs.JobReader(wanted, vet)
     for ad in ads:
         values = reader.values(ad)
@@ -88,7 +88,7 @@ def history(target: Target, constraint: str, last: JobId | None, oldest: int) ->
         schedd = connect.schedd(target)
         newest = [(ad["ClusterId"], ad["ProcId"]) for ad in schedd.history("true", ["ClusterId", "ProcId"], match=1)]
         if not newest or newest == [last]:
-            return Page([], [], []), last
+            return Page(), last
         # A job that lingered in the queue is recorded long after it ended, so its time must not stop the search.
         stop = f"EnteredCurrentStatus < {oldest} && (LeaveJobInQueue ?: false) =?= false"
         if last:

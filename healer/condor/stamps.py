@@ -1,7 +1,9 @@
 """The `Healer` attribute, which keeps a job's progress on the job itself.
 
 Healer = [v = 1; hold = 2; batch = "5f0c..."; at = 1799089041; rule = "more-memory"; action = "release";
-          attempts = 2; rungs = "more-memory=2"; raised = "RequestMemory=4096"; avoided = ""; free = false]
+          attempts = 2; rungs = "more-memory=2"; raised = "RequestMemory=4096"; avoided = "Machine=ep1"; free = true]
+
+The last four are left out when empty or false, since the schedd parses and logs the whole text for each job.
 """
 
 from functools import lru_cache
@@ -25,22 +27,25 @@ _FIELDS = {
     "avoided": str,
     "free": bool,
 }
+_OPTIONAL = {"rungs": "", "raised": "", "avoided": "", "free": False}
 
 
 def encode(stamp: Stamp) -> str:
     answer = stamp.answer
+    lists: dict[str, Amounts | Places] = {"rungs": answer.rungs, "raised": answer.raised, "avoided": answer.avoided}
+    rest = "".join(f'; {name} = "{_joined(pairs)}"' for name, pairs in lists.items() if pairs)
     return (
         f'[v = {VERSION}; hold = {answer.hold}; batch = "{stamp.batch}"; at = {stamp.at}; rule = "{answer.rule}"; '
-        f'action = "{answer.action}"; attempts = {answer.attempts}; rungs = "{_joined(answer.rungs)}"; '
-        f'raised = "{_joined(answer.raised)}"; avoided = "{_joined(answer.avoided)}"; free = {answer.free}]'
+        f'action = "{answer.action}"; attempts = {answer.attempts}{rest}{"; free = true" * answer.free}]'
     )
 
 
 def decode(value: object) -> Stamp:
     """Read the attribute's JSON form, or raise ValueError."""
-    if not isinstance(value, dict) or any(type(value.get(name)) is not kind for name, kind in _FIELDS.items()):
+    fields = [*map((_OPTIONAL | value).get, _FIELDS)] if isinstance(value, dict) else []
+    if [*map(type, fields)] != [*_FIELDS.values()]:
         raise ValueError("not a stamp")
-    return _decode(*map(value.get, _FIELDS))
+    return _decode(*fields)
 
 
 @lru_cache(maxsize=4096)  # a batch's jobs then share one record

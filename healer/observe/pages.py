@@ -50,8 +50,8 @@ class Pages:
         pages = math.ceil(expected / size) or 1
         # The division keeps pages even within a slice of the queue, whose numbers all end in one digit.
         parts = (f"{queue.NUMBER} / 10 % {pages} == {number} && ({constraint})" for number in range(pages))
-        whole = Page([], [], [])
+        whole = Page()
         with self._worker.crew(2) as crew:  # one turns ads into records while the schedd answers the other
             for future in [crew.start(how, target, part, wanted, -1) for part in parts]:
-                whole.add(crew.finish(future) or Page([], [], []))
+                whole.add(crew.finish(future) or Page())
         return whole

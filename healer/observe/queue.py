@@ -49,7 +49,7 @@ class Queue:
     def look(self, wanted: Wanted, jobs: Collection[JobId] = (), dags: Collection[int] = ()) -> Snapshot:
         """Besides the usual, read these `jobs`, and the nodes that have just been submitted under these `dags`."""
         last_look, is_new, totals = self._last_look, wanted != self._wanted, self.totals
-        of_dags = Page([], [], [])
+        of_dags = Page()
         if totals.scheduler_jobs:
             of_dags = self._pages.read(self.target, _DAGMANS, wanted, 0, queue.read_dagmans)
         extras = [among(jobs)] if jobs else []

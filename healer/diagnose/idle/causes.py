@@ -1,11 +1,8 @@
 """The causes of idleness, and the records that carry them out of a worker. Quick to import and to pickle."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from healer.records import Job, JobId
-
-_DEFAULTS = [Job._field_defaults.get(field) for field in Job._fields]
-_REQUIRED_FIELDS = len(Job._fields) - len(Job._field_defaults)
 
 # In the order in which they are tried.
 ADVICE = {
@@ -39,17 +36,6 @@ class IdleGroup(NamedTuple):
     detail: str
     jobs: list[Job]
     nudge_helps: bool = False  # a free slot matches, and the negotiator has not just been offered these jobs
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Pickled one by one, the jobs would take more memory than all the rest of a survey."""
-        columns = list(zip(*self.jobs, strict=True))
-        while len(columns) > _REQUIRED_FIELDS and set(columns[-1]) == {_DEFAULTS[len(columns) - 1]}:
-            columns.pop()
-        return _from_columns, (self.cause, self.detail, columns, self.nudge_helps)
-
-
-def _from_columns(cause: str, detail: str, columns: list[tuple[Any, ...]], nudge_helps: bool) -> IdleGroup:
-    return IdleGroup(cause, detail, list(map(Job, *columns)), nudge_helps)
 
 
 class Sighting(NamedTuple):

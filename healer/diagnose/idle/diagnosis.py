@@ -16,7 +16,7 @@ from healer.diagnose.idle.mismatch import mismatch
 from healer.diagnose.idle.negotiation import Negotiation
 from healer.diagnose.idle.shapes import Shape
 from healer.diagnose.idle.unmatched import GRID, PARALLEL, needs_slot, without_slot
-from healer.records import Job
+from healer.records import Job, Jobs
 
 UNEVALUABLE = (UnsafeExpressionError, RecursionError, ValueError, classad.ClassAdException)
 _HOSTS_SHOWN = 5
@@ -52,7 +52,7 @@ class Diagnosis:
             if others:
                 jobs[deferred or self._bounded(shape, reached)] += others
         return [
-            IdleGroup(found.cause, found.detail + _naming(hosts[found]), sorted(members), found.nudge_helps)
+            IdleGroup(found.cause, found.detail + _naming(hosts[found]), Jobs(sorted(members)), found.nudge_helps)
             for found, members in jobs.items()
         ]
 
