@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple, Self
 
@@ -63,9 +63,12 @@ def relabel(pool: Pool, constraint: str, hold: Hold) -> None:
 
 
 class WebServer:
-    """Answers 503 whenever `fails(path, earlier requests for that path)` is true. Use it in a `with` block."""
+    """Answers 503 whenever `fails(path, earlier requests for that path)` is true, and 404 for `missing` paths.
 
-    def __init__(self, fails: Callable[[str, int], bool]) -> None:
+    Use it in a `with` block.
+    """
+
+    def __init__(self, fails: Callable[[str, int], bool], missing: Container[str] = ()) -> None:
         self.fails = fails
         self.answers: list[tuple[str, int]] = []  # path and status
         server = self
@@ -73,7 +76,7 @@ class WebServer:
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
                 earlier = sum(path == self.path for path, _ in server.answers)
-                status = 503 if server.fails(self.path, earlier) else 200
+                status = 503 if server.fails(self.path, earlier) else 404 if self.path in missing else 200
                 server.answers.append((self.path, status))
                 self.send_response(status)
                 self.send_header("Content-Length", "0")
