@@ -34,15 +34,21 @@ class Saved:
         self._idle_after = rulebook.policy.limits.idle_after
         page = queue.page_of(self._job_ads(), rulebook.wanted)
         jobs = {job.id: job for job in page.jobs}
+        if hidden := len(page.jobs) - len(jobs):
+            self.problems.append(f"{self._path}: {hidden:,} ad(s) repeat a job id; save each schedd to its own file")
         held = {key: job for key, job in jobs.items() if job.status == HELD or (job.fault and not job.status)}
         dagmans = {dagman.cluster: dagman for dagman in page.dagmans}
         now = self._now or int(time.time())
         return Snapshot(self._schedd or "saved", now, len(jobs), held, jobs, dagmans, page.factories)
 
     def _job_ads(self) -> Iterator[classad.ClassAd]:
+        nameless = []
         for count, ad in enumerate(saved.ads_in(self._path), 1):
             if "ClusterId" not in ad and "JobStatus" not in ad:
                 raise HealerError(f"{self._path}: ad {count} is not a job's; --jobs takes the output of condor_q")
+            if "ProcId" not in ad and not any(name.lower().startswith("jobmaterialize") for name in ad):
+                nameless.append(count)  # it would pass for a factory
+                continue
             if type(sent := ad.get("ServerTime")) is int:
                 self._now = max(self._now, sent)
             if self._schedd is None and type(global_id := ad.get("GlobalJobId")) is str:
@@ -50,6 +56,8 @@ class Saved:
             if type(status := ad.get("JobStatus")) is int and status == IDLE:
                 self._idle.append(ad)
             yield ad
+        if nameless:
+            self.problems.append(f"{self._path}: skipped {len(nameless):,} ad(s) with no ProcId, from ad {nameless[0]}")
 
     def failures(self, snapshot: Snapshot, past: Past) -> list[Finding]:
         return Failures().findings(snapshot, DagReader(local=False), past.factories)
