@@ -1,12 +1,15 @@
 """Settings: a flag beats a HEALER_* variable, which beats a line of the env file."""
 
+import logging
 import os
 import re
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic_settings import BaseSettings, DotEnvSettingsSource, NoDecode, SettingsConfigDict
 
 from healer.errors import HealerError
 from healer.policy.load import nearest
@@ -14,6 +17,9 @@ from healer.policy.units import Duration
 
 SYSTEM_ENV_FILE = Path("/etc/healer/healer.env")
 SYSTEM_STATE_DIR = Path("/var/lib/healer")
+
+_HTCONDOR_VARIABLE = re.compile(r"CONDOR_CONFIG|(?i:_CONDOR_)[\w.]+")
+_MEANT_FOR_US = re.compile(r"\s*(?:export\s+)?((?:HEALER|_?CONDOR)_[\w.]+)", re.IGNORECASE)
 
 
 def _default_state_dir() -> Path:
@@ -78,6 +84,8 @@ def load(env_file: Path | None = None, **flags: Any) -> Settings:
     given = {name: value for name, value in flags.items() if value not in (None, [])}
     try:
         is_closed = env_file == SYSTEM_ENV_FILE and not os.access(env_file, os.R_OK)  # as to a job's owner
+        if not is_closed:
+            _pass_on_to_htcondor(_variables_in(env_file))
         return Settings(_env_file=None if is_closed else env_file, **given)
     except (OSError, UnicodeError) as error:
         raise HealerError(f"cannot read the env file {env_file}: {error}") from None
@@ -88,3 +96,31 @@ def load(env_file: Path | None = None, **flags: Any) -> Settings:
             raise HealerError(f"{env_file}: unknown setting {name!r}{nearest(name, Settings.model_fields)}") from None
         where = f"--{name.replace('_', '-')}" if name in given else f"HEALER_{name.upper()}"
         raise HealerError(f"{where}: {mistake['msg'].removeprefix('Value error, ')}") from None
+
+
+def _variables_in(env_file: Path) -> Mapping[str, str | None]:
+    """The library skips a line that it cannot read. Were that HEALER_DRY_RUN, healer would act in earnest."""
+    logging.getLogger("dotenv").setLevel(logging.ERROR)
+    variables = DotEnvSettingsSource(Settings, env_file, case_sensitive=True, env_ignore_empty=False).env_vars
+    for number, line in enumerate(env_file.read_text("utf-8-sig").split("\n"), 1):
+        if "\0" in line or ((found := _MEANT_FOR_US.match(line)) and found[1] not in variables):
+            raise HealerError(f"{env_file}:{number}: this line is not `NAME=value`")
+    return variables
+
+
+def _pass_on_to_htcondor(variables: Mapping[str, str | None]) -> None:
+    """systemd gives the service all of the file's variables, so a command must have HTCondor's among them too."""
+    is_loaded = "htcondor2" in sys.modules
+    taken = {name.upper() for name in os.environ}  # HTCondor ignores their case
+    if is_loaded and os.environ.get("CONDOR_CONFIG") == os.devnull:  # the bindings put that where they find none
+        taken.remove("CONDOR_CONFIG")
+    added = {
+        name: value
+        for name, value in variables.items()
+        if _HTCONDOR_VARIABLE.fullmatch(name) and name.upper() not in taken and value is not None
+    }
+    os.environ.update(added)
+    if added and is_loaded:
+        from healer.condor.bindings import htcondor
+
+        htcondor.reload_config()
