@@ -6,6 +6,7 @@ import getpass
 import json
 import os
 import pwd
+import secrets
 import shutil
 import signal
 import socket
@@ -40,8 +41,11 @@ def wait_for(condition: Callable[[], T | None], what: str, timeout: float = 90) 
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """One below the kernel's own range, from which some daemon might be given it before it is used."""
+    while True:
+        port = 10_000 + secrets.randbelow(22_000)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 class Pool:

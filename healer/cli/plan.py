@@ -52,4 +52,4 @@ def plan(
             plan_report.show(each)
         for problem in each.problems:
             output.warn(problem)
-    raise typer.Exit(int(any(each.problems for each in made)))
+    raise typer.Exit(int(not jobs and any(each.problems for each in made)))  # a daemon could not be reached

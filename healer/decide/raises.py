@@ -10,6 +10,7 @@ from healer.records import DISK, MEMORY, Amounts, Finding, Request
 
 # The finest rung of the ladder. A slot rounds memory up to 128 MiB anyway.
 _FINEST = {MEMORY: 128, DISK: 1024}
+_OVERSTATED = 1.25  # the schedd rounds usage up by as much as a quarter
 
 
 def round_up(attribute: str, value: float) -> int:
@@ -38,8 +39,8 @@ def raised(finding: Finding, step: Step, largest: Mapping[str, int], learnt: Map
     for attribute, spec in step.raise_.items():
         request = job.request(attribute)
         most = ceiling(attribute, spec, largest)
-        if request is None or not can_rewrite(request) or request.used > most:  # it would only overrun again
-            continue
+        if request is None or not can_rewrite(request) or request.used > most * _OVERSTATED:
+            continue  # with the last, it would only overrun again
         grown = round_up(attribute, max(request.value, request.provided, request.used, 1) * spec.factor)
         value = min(max(grown, learnt.get(attribute, 0)), most)
         if attribute in promised:

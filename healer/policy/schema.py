@@ -121,7 +121,7 @@ class Limits(Model):
     releases_per_minute: Count = Field(600, description="Releases and resumes.")
     removals_per_hour: Count = Field(100, description="Removals.")
     attempts_per_job: Count = Field(10, description="Releases and resumes of one job, under all rules.")
-    max_hold_age: Duration = Field(7 * 86400, description="Older holds are not released.")
+    max_hold_age: Duration = Field(7 * 86400, description="Older holds are not released, nor handed to a DAG's RETRY.")
     idle_after: Duration = Field(900, description="Younger idle jobs are not diagnosed.")
     nudge_every: Duration = Field(60, description="The least time between two nudges of the negotiator.")
     batches_per_cycle: Count | None = Field(

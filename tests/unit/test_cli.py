@@ -106,7 +106,7 @@ def test_the_schedd_setting_does_not_narrow_a_pause(env, healer, tmp_path):
 def test_status_shows_a_saved_cycle_within_the_terminal_and_unpadded_in_a_pipe(env, healer, tmp_path):
     group = Group("held", "transfer-transient", "blocked", "r", "release", "storm", "", 1200, NOW - 600, NOW, "7.0", "")
     groups = [group._replace(owner=f"owner-number-{number}") for number in range(9)]
-    Journal(tmp_path).save("ap1", {"summary": Summary(NOW - 130, groups, [], [("ep7\x1b[2J", 40)], True)})
+    Journal(tmp_path).save("ap1", {"summary": Summary(int(time.time()) - 130, groups, [], [("ep7\x1b[2J", 40)], True)})
     text = healer("status").stdout
     assert all(words in text for words in ("m ago", "10,800", r"ep7\x1b[2J", "Removals are suspended"))
     assert " \n" not in text

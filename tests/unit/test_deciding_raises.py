@@ -26,9 +26,9 @@ def memory(decision):
         (hungry(2100), 6000, [4224, 6000]),
         (hungry(CEILING), None, []),
         (hungry(30_000), None, []),
-        (hungry(1000, used=CEILING), None, [CEILING]),
-        (hungry(1000, used=CEILING + 1), None, []),
-        (hungry(1000, used=7000), 6000, []),
+        (hungry(1000, used=CEILING * 5 // 4), None, [CEILING]),
+        (hungry(1000, used=CEILING * 5 // 4 + 1), None, []),
+        (hungry(1000, used=8000), 6000, []),
         (hungry(requests=()), None, []),
     ],
 )
@@ -77,7 +77,7 @@ def test_a_sites_own_attribute_is_raised_without_rounding():
     assert [each.move.answer.raised for each in decisions[:-1]] == [(("MaxRuntime", 152),), (("MaxRuntime", 200),)]
 
 
-@pytest.mark.parametrize(("used", "disk", "names"), [(0, 1, [MEMORY, DISK]), (0, 2**30, [MEMORY]), (5000, 1, None)])
+@pytest.mark.parametrize(("used", "disk", "names"), [(0, 1, [MEMORY, DISK]), (0, 2**30, [MEMORY]), (6000, 1, None)])
 def test_a_step_with_two_raises_needs_the_one_that_cures(used, disk, names):
     text = policy("[{action: release, raise: {memory: {max: 4GB}, disk: {max: 4GB}}}]")
     move = decide(hungry(requests=(Request(MEMORY, 1024, used=used), Request(DISK, disk))), text).move
