@@ -16,7 +16,7 @@ from healer.report.ledger import Ledger, entry_for
 from healer.report.memory import Memory
 from healer.snapshot import Snapshot
 
-BATCH_SIZE = 50_000  # jobs, which keep the schedd busy for about a second at each call
+BATCH_SIZE = 25_000  # jobs, which keep the schedd busy for about a second at each call. More are no faster.
 
 
 class Actor:

@@ -84,7 +84,7 @@ def in_words(entry: "Entry") -> str:
     values = "".join(f", {name} {before} -> {after}" for name, (before, after) in changes.items())
     rule = "" if entry.rule == "none" else f" by {entry.rule}"
     ends = ", ".join(filter(None, [entry.result or "result unknown", entry.outcome])).replace("_", " ")
-    return f"{entry.action}{rule}{values}: {ends}"
+    return f"{entry.action}{rule}{values}" + ("" if (entry.action, ends) == ("alert", "ok") else f": {ends}")
 
 
 def _show(found: Iterable["Entry"]) -> None:

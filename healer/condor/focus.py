@@ -1,13 +1,12 @@
 """Read one job, cluster or DAG, and no more of the queue than it takes to explain it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from healer.condor import connect, dagman, expressions, queue
 from healer.condor.bindings import classad, htcondor
 from healer.condor.connect import Target, reaching
 from healer.condor.constraints import one_of
-from healer.dag.records import Dagman
+from healer.dag.records import with_sub_dags
 from healer.errors import HealerError
 from healer.records import HELD, IDLE, Job, JobId, Wanted
 from healer.selection import JobSpec
@@ -90,7 +89,7 @@ class _Reader:
             return
         if own.failed:  # it may take its cause from a sub-DAG that has left
             found.page.add(queue.history(self._target, f"{others} && ClusterId > {own.cluster}", None, own.started)[0])
-        found.dags = _family(own, found.page.dagmans)
+        found.dags = with_sub_dags([own.cluster], found.page.dagmans)
         if not own.left_queue:
             waiting = f"(JobStatus == {HELD} || JobStatus == {IDLE})"
             found.nodes = self.sample(f"{waiting} && {theirs} && ProcId >= 0 && {one_of('DAGManJobId', found.dags)}")
@@ -117,11 +116,3 @@ def _notes(ad: classad.ClassAd) -> Notes:
         for name, value in found
         if type(value) in (int, str) and value is not None and not expressions.is_expression(value)
     }
-
-
-def _family(top: Dagman, dagmans: Iterable[Dagman]) -> set[int]:
-    found = {top.cluster}
-    for each in sorted(dagmans, key=lambda each: each.cluster):  # a parent is submitted before its children
-        if each.parent in found:
-            found.add(each.cluster)
-    return found

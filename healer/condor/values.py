@@ -41,7 +41,9 @@ class Values:
         raise OddAdError(f"{name} is not {'text' if kind is str else 'a whole number'}")
 
     def count(self, name: str) -> int | None:
-        value = self.typed(name, int)
+        value = self.raw.get(name)
+        if value is not None and type(value) is not int:
+            value = self.typed(name, int)
         if value is None or 0 <= value < 2**40:
             return value
         raise OddAdError(f"{name} is out of range")

@@ -52,8 +52,7 @@ def carry_out(target: Target, batch: Batch) -> list[Result]:
 def stamp(schedd: htcondor.Schedd, batch: Batch) -> int:
     answer = batch.move.answer
     unanswered = f"Healer.hold {'=?=' if batch.move.finishes else '=!='} {_HOLDS}"
-    jobs = f"{_eligible(batch)} && {unanswered} && {_as_seen(batch)}"
-    return _edit(schedd, jobs, "Healer", stamps.encode(Stamp(answer, batch.name, batch.at)))
+    return _edit(schedd, _as_seen(batch, unanswered), "Healer", stamps.encode(Stamp(answer, batch.name, batch.at)))
 
 
 def prepare(schedd: htcondor.Schedd, batch: Batch) -> None:
@@ -98,14 +97,15 @@ def _eligible(batch: Batch) -> str:
     return " && ".join(clauses)
 
 
-def _as_seen(batch: Batch) -> str:
+def _as_seen(batch: Batch, also: str) -> str:
     """Every new hold raises NumHolds, so it serves as a job's version."""
-    return f"{_HOLDS} =?= {batch.move.answer.hold} && {among(batch.jobs)}"
+    # The schedd tries this on every job queued, so the test that most of them fail comes first, and alone.
+    return f"{among(batch.jobs)} && ({_HOLDS} =?= {batch.move.answer.hold} && {_eligible(batch)} && {also})"
 
 
 def _stamped(batch: Batch) -> str:
     # The batch's name stands in for the table of jobs, which `act` would compare as text for every job queued.
-    return f'Healer.batch =?= "{batch.name}" && Healer.hold =?= {_HOLDS} && {_eligible(batch)}'
+    return f'Healer.batch =?= "{batch.name}" && (Healer.hold =?= {_HOLDS} && {_eligible(batch)})'
 
 
 def _avoid(schedd: htcondor.Schedd, jobs: str, places: Places, now: int) -> None:
@@ -138,9 +138,7 @@ def _look_again(schedd: htcondor.Schedd, batch: Batch, done: int) -> list[Result
     answered_by_other = f'Healer.hold =?= {_HOLDS} && Healer.batch =!= "{batch.name}"'
     if batch.move.finishes:
         answered_by_other += f" && Healer.at >= {batch.at}"
-    untouched = schedd.query(
-        f"{_eligible(batch)} && !({answered_by_other}) && {_as_seen(batch)}", ["ClusterId", "ProcId"]
-    )
+    untouched = schedd.query(_as_seen(batch, f"!({answered_by_other})"), ["ClusterId", "ProcId"])
     results = dict.fromkeys(batch.jobs, Result.RACED)
     results |= {(ad["ClusterId"], ad["ProcId"]): Result.DENIED for ad in untouched}
 

@@ -1,5 +1,6 @@
 """What healer keeps of a DAGMan job, and what it concludes about one."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from healer.dag.command import Command
@@ -40,6 +41,14 @@ class Dagman(NamedTuple):
     def failed(self) -> bool:
         """Whether the ad alone shows a failure. After a release, it keeps the exit code of the run before."""
         return self.nodes_failed > 0 or (self.ended and bool(self.exit_code))
+
+
+def with_sub_dags(dags: Iterable[int], dagmans: Iterable[Dagman]) -> set[int]:
+    found = set(dags)
+    for dagman in sorted(dagmans, key=lambda each: each.cluster):  # a parent is submitted before its children
+        if dagman.parent in found:
+            found.add(dagman.cluster)
+    return found
 
 
 class DagFailure(NamedTuple):

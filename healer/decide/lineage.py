@@ -30,10 +30,7 @@ class Lesson(NamedTuple):
         """The rung for a retry to start on: where the earlier tries got to, but with one release left."""
         if not self.earlier_rungs:
             return 0
-        end = last_release = 0
-        for step in rule.steps:
-            end += step.times
-            last_release = end - 1 if step.action is Action.RELEASE else last_release
+        last_release = max((rungs[-1] for action, rungs in rule.ladder if action is Action.RELEASE), default=0)
         return min(dict(self.earlier_rungs).get(rule.name, 0), last_release)
 
 

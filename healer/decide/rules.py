@@ -90,20 +90,18 @@ class Decider:
         else:
             rung, since = dict(job.progress.rungs).get(rule.name, lesson.start(rule)), job.since
         shown: Decision | None = None  # by the latest `alert` or `ignore` on the way
-        end = 0
-        for step, applies in zip(rule.steps, self._ifs[rule.name], strict=True):
-            first, end = end, end + step.times
+        for step, (_, rungs), applies in zip(rule.steps, rule.ladder, self._ifs[rule.name], strict=True):
             is_passive = step.action in _PASSIVE
-            if rung >= end or not (is_passive or step.action in finding.possible):
+            if rung >= rungs.stop or not (is_passive or step.action in finding.possible):
                 continue
             raised = raises.raised(finding, step, context.largest, dict(lesson.raised)) if step.raise_ else ()
             if (step.raise_ and not raised) or not applies(finding):
                 continue
-            repeat = max(rung - first, 0)
+            repeat = max(rung - rungs.start, 0)
             due_at = since + _jittered(step.wait(repeat), job)
             status = shown.status if shown else Status.WAITING
             if not is_passive:
-                move = moves.for_step(finding, rule.name, step, first + repeat, repeat, raised, lesson.avoided)
+                move = moves.for_step(finding, rule, step, rungs[repeat], raised, lesson.avoided)
                 return Decision(finding, rule.name, step.action, status, due_at, move)
             if due_at > context.now:
                 return shown or Decision(finding, rule.name, step.action, status, due_at)
@@ -113,14 +111,13 @@ class Decider:
     def _nudged(self, rule: Rule, job: Job) -> tuple[int, int]:
         """An idle job's rung, and the time that it waits from. A nudge counts for every job that was due one."""
         times = self._context.nudges.get(rule.name, ())
-        rung, since, end = 0, job.since, 0
-        for step in rule.steps:
-            first, end = end, end + step.times
-            for repeat in range(step.times if step.action is Action.RESCHEDULE else 0):
+        rung, since = 0, job.since
+        for step, (action, rungs) in zip(rule.steps, rule.ladder, strict=True):
+            for repeat in range(step.times if action is Action.RESCHEDULE else 0):
                 index = bisect_left(times, since + max(_jittered(step.wait(repeat), job), rung > 0))
                 if index == len(times):
                     return rung, since
-                rung, since = first + repeat + 1, times[index]
+                rung, since = rungs[repeat] + 1, times[index]
         return rung, since
 
 

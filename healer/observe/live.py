@@ -47,7 +47,7 @@ class Live:
 
     def look(self, rulebook: Rulebook, past: Past) -> Snapshot:
         taught = {dag for (dag, _), lesson in past.lessons.items() if lesson.raised or lesson.avoided}
-        snapshot = self.queue.look(rulebook.wanted, past.nudged, taught)
+        snapshot = self.queue.look(rulebook.wanted, past.nudged, taught, is_probing=bool(past.weather.active))
         if self.queue.totals.idle:
             wanted = rulebook.wanted if rulebook.looks_into_idle_jobs else None
             self.surveys.start(self.target, rulebook.policy.limits.idle_after, self._elastic, wanted, snapshot.queued)

@@ -7,6 +7,7 @@ from healer.condor import connect, queue
 from healer.condor.connect import Target
 from healer.condor.constraints import among, one_of
 from healer.condor.dagman import SCHEDULER_UNIVERSE
+from healer.dag.records import with_sub_dags
 from healer.errors import HealerError
 from healer.observe.pages import Pages
 from healer.observe.worker import Worker
@@ -19,8 +20,10 @@ OVERLAP = 10  # seconds, for a change that reaches the queue a little after its 
 HISTORY_SPAN = 86400
 SETTINGS_FOR = 60
 
-# Besides held jobs: those that healer has released, once they have news.
-_OF_INTEREST = f"(JobStatus == {HELD} || JobStatus != {IDLE} && Healer isnt undefined)"
+# Held jobs, and those that healer has released, once they have news. The schedd tries these constraints on every
+# job in every cycle, so each attribute that they name costs it dearly, and the quickest test comes first.
+_NOT_IDLE = f"JobStatus != {IDLE}"
+_HELD_OR_HEALED = f"(JobStatus == {HELD} || Healer isnt undefined)"
 _DAGMANS = f"ProcId >= 0 && JobUniverse == {SCHEDULER_UNIVERSE}"
 _FACTORIES = "ProcId is undefined && JobMaterializeDigestFile isnt undefined"
 
@@ -46,8 +49,11 @@ class Queue:
         """The schedd's own name, once it has been found."""
         return self.target.address.name if self.target.address else self.target.schedd or "local"
 
-    def look(self, wanted: Wanted, jobs: Collection[JobId] = (), dags: Collection[int] = ()) -> Snapshot:
-        """Besides the usual, read these `jobs`, and the nodes that have just been submitted under these `dags`."""
+    def look(self, wanted: Wanted, jobs: Collection[JobId], dags: Collection[int], is_probing: bool) -> Snapshot:
+        """Besides the usual, read these `jobs`, and the nodes that have just been submitted under these `dags`.
+
+        While a storm `is_probing`, it is news too that a job's program has started.
+        """
         last_look, is_new, totals = self._last_look, wanted != self._wanted, self.totals
         of_dags = Page()
         if totals.scheduler_jobs:
@@ -55,14 +61,17 @@ class Queue:
         extras = [among(jobs)] if jobs else []
         if dags:
             lately = "" if is_new else f"EnteredCurrentStatus >= {last_look} && "
-            extras.append(f"JobStatus == {IDLE} && {lately}{one_of('DAGManJobId', _with_sub_dags(dags, of_dags))}")
+            is_node = one_of("DAGManJobId", with_sub_dags(dags, of_dags.dagmans))
+            extras.append(f"JobStatus == {IDLE} && {lately}{is_node}")
         if is_new or totals.held <= SMALL_QUEUE or totals.now < last_look:
-            page = self._read([_OF_INTEREST, _FACTORIES, *extras], wanted, totals.held)
+            page = self._read([f"{_NOT_IDLE} && {_HELD_OR_HEALED}", _FACTORIES, *extras], wanted, totals.held)
             self._held = {}
         else:
             part = self._looks % SLICES
-            news = f"EnteredCurrentStatus >= {last_look} || JobCurrentStartExecutingDate >= {last_look - 60}"
-            picked = f"{_OF_INTEREST} && ({queue.NUMBER} % {SLICES} == {part} || {news})"
+            news = f"EnteredCurrentStatus >= {last_look}"
+            news += f" || JobCurrentStartExecutingDate >= {last_look - 60}" * is_probing
+            in_slice = f"(ClusterId + ProcId) % {SLICES} == {part}"
+            picked = f"{_NOT_IDLE} && (({in_slice} || {news}) && {_HELD_OR_HEALED})"
             page = self._read([picked, _FACTORIES, *extras], wanted, totals.held // SLICES)
             self._held = {key: job for key, job in self._held.items() if sum(key) % SLICES != part}
         self._looks, self._wanted, self._last_look = self._looks + 1, wanted, totals.now - OVERLAP
@@ -122,11 +131,3 @@ class Queue:
             else:
                 self._held.pop(key, None)
         return fresh
-
-
-def _with_sub_dags(dags: Collection[int], page: Page) -> set[int]:
-    found = set(dags)
-    for dagman in sorted(page.dagmans, key=lambda each: each.cluster):  # a parent is submitted before its children
-        if dagman.parent in found:
-            found.add(dagman.cluster)
-    return found

@@ -24,6 +24,10 @@ class Surveys:
         self._memory: Memory | None = None
         self._cycles_since = 10
 
+    def warm_up(self) -> None:
+        """Have the worker start and load its code while the schedd is being found."""
+        self.worker.start(_load)
+
     def start(self, target: "Target", idle_after: float, elastic: bool, wanted: Wanted | None, queued: int) -> None:
         self._cycles_since += 1
         if not self._running and self._cycles_since >= min(queued / JOBS_PER_CYCLE, 10):
@@ -40,6 +44,10 @@ class Surveys:
         _, groups, self._memory = self.worker.finish(finished)
         self._groups = [group._replace(nudge_helps=False) for group in groups]  # only fresh evidence earns a nudge
         return groups
+
+
+def _load() -> None:
+    from healer.observe import idle  # noqa: F401
 
 
 def _survey(target: "Target", idle_after: float, elastic: bool, memory: Memory | None, wanted: Wanted | None) -> Survey:

@@ -1,5 +1,7 @@
 """The policy language. This one schema validates policies and generates their reference."""
 
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -107,6 +109,12 @@ class Rule(Model):
     @property
     def states(self) -> tuple[State, ...]:
         return self.when.state or (State.HELD,)
+
+    @cached_property
+    def ladder(self) -> tuple[tuple[Action, range], ...]:
+        """Each step's action and its rungs. A rung is one repeat of one step."""
+        ends = pairwise(accumulate((step.times for step in self.steps), initial=0))
+        return tuple((step.action, range(*each)) for step, each in zip(self.steps, ends, strict=True))
 
     @property
     def conditions(self) -> dict[Location, Condition]:

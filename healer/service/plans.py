@@ -27,6 +27,8 @@ class Plan(NamedTuple):
 def of_live(settings: Settings, rulebook: Rulebook, states: tuple[State, ...] = ORDER) -> list[Plan]:
     def one(target: Target) -> Plan:
         live = schedds.open_live(target, settings)
+        if State.IDLE in states:
+            live.surveys.warm_up()
         try:
             return _plan(live, rulebook, Journal(settings.state_dir, read_only=True), states)
         except HealerError as error:

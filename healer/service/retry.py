@@ -61,4 +61,6 @@ def release(
 def _is_served(schedd: str, journal: Journal, settings: Settings) -> bool:
     """Whether a service will release this schedd's jobs. One in a dry run, or for other schedds, will not."""
     saved = journal.document(schedd, "summary") if journal.has_service() else None
-    return saved is not None and not (summary := Summary.from_json(saved)).dry_run and summary.is_recent(settings.interval)
+    return (
+        saved is not None and not (summary := Summary.from_json(saved)).dry_run and summary.is_recent(settings.interval)
+    )

@@ -41,7 +41,7 @@ def test_a_request_climbs_to_what_the_policy_and_the_slots_allow(job, largest, e
 def test_a_raise_is_made_exactly_when_it_could_help(request, provided, used, largest):
     value = memory(decide(hungry(request, provided, used), DOUBLE, facts=Facts({MEMORY: largest})))
     most = min(CEILING, largest)
-    if request < most and used <= most:
+    if request < most and used <= most * 1.25:  # the schedd rounds usage up by that much
         assert min(2 * max(request, provided, used), most) <= value <= most
     else:
         assert value is None

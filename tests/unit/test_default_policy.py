@@ -66,3 +66,8 @@ def test_a_first_start_wakes_no_forgotten_node(cause):
 def test_no_idle_job_is_removed():
     rules = [rule for rule in rulebook().policy.rules if State.IDLE in rule.states]
     assert {step.action for rule in rules for step in rule.steps} == {"ignore", "reschedule"}
+
+
+def test_the_jobs_log_counts_attempts_across_a_rules_steps():
+    notes = [each.move.note for each in ladder(held()) if each.action == "release"]
+    assert notes == [f"healer: transfer-transient, attempt {n} of 5 by rule retry-transfers" for n in range(1, 6)]

@@ -66,6 +66,12 @@ def test_with_memory_the_same_slots_must_stay_free_through_two_cycles(cause, age
     assert diagnose(ages, slots=slots, slot=flapping, memory=memory)[0].cause == cause
 
 
+def test_a_partitionable_slot_that_other_jobs_pass_through_proves_nothing():
+    busy = {"numdynamicslotstime": str(NOW - 3)}
+    _, memory = diagnose([125], slot=busy)
+    assert diagnose([5, 65, 125], slot=busy, memory=memory)[0].cause == "not-negotiated"
+
+
 @pytest.mark.parametrize(("cause", "used"), [("over-quota", "7"), ("not-negotiated", "6")])
 def test_a_subgroup_that_takes_surplus_is_held_to_its_parents_quota(cause, used):
     groups = {

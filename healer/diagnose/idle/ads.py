@@ -7,6 +7,7 @@ from sys import intern
 from healer.condor.bindings import classad
 from healer.condor.expressions import text_of
 from healer.diagnose.idle.syntax import is_number
+from healer.text import printable
 
 Ad = dict[str, str]  # each attribute's expression, by its name in lower case
 
@@ -57,5 +58,4 @@ def string(ad: Ad, name: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     """Cut text down, and escape what a terminal would act on or hide."""
-    text = text if len(text) <= limit else text[: limit - 3] + "..."
-    return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return printable(text if len(text) <= limit else text[: limit - 3] + "...")

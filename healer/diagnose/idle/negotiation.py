@@ -25,6 +25,7 @@ class Negotiation:
         self._table, self._daemons, self._now = table, daemons, now
         self._cycles = (daemons.cycles if daemons else None) or []
         self._earlier = memory.sightings if memory else {}
+        self._carved: dict[int, Rows] = {}
         self.sightings: dict[JobId, Sighting] = {}
 
     def finding(self, shape: Shape, free: Rows) -> Finding:
@@ -57,6 +58,7 @@ class Negotiation:
         first = min(shape.jobs).id
         seen = self._earlier.get(first, Sighting(0, ()))
         still = sum(self._table.having("name", name) & free for name in seen.slots)
+        still &= ~self._carved_since(seen.cycle) if still else 0
         # In a busy pool some slots are always free, but not the same ones for long.
         if still.bit_count() * 2 <= len(seen.slots):
             examples = islice(self._table.classes(["name"], free), _SLOTS_WATCHED)
@@ -80,6 +82,13 @@ class Negotiation:
             return True
         # The job was offered, but what the negotiator saw of it or of a slot is no longer so.
         return bool(free & self._reconfigured) or (shape.rejection.at >= latest.start and not latest.matches)
+
+    def _carved_since(self, time: int) -> Rows:
+        """A partitionable slot keeps its name, and often some room, while other jobs come and go."""
+        if time not in self._carved:
+            slots = enumerate(self._table.slots)
+            self._carved[time] = bits(row for row, slot in slots if number(slot, "numdynamicslotstime") >= time)
+        return self._carved[time]
 
     @cached_property
     def _unchanged(self) -> Rows:
