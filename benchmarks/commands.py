@@ -1,16 +1,13 @@
-"""How long the commands take with a large queue and a large journal: `python -m benchmarks.commands`."""
+"""How long the commands and a scrape take, with a small queue and journal and with large ones."""
 
-import argparse
-import resource
-import statistics
 import time
-from collections.abc import Callable
 from functools import partial
 
+from benchmarks import measure, queues
 from healer.report.journal import Entry, Journal
-from sandbox.healer import Healer
+from sandbox.healer import COMMAND, Healer
 from sandbox.pool import Pool, wait_for
-from sandbox.stage import OUT_OF_MEMORY, held_jobs
+from sandbox.stage import OUT_OF_MEMORY
 
 # Nothing is ever due, so the queue stays as it is while the service runs.
 POLICY = "version: 1\nrules: [{name: later, steps: [{action: release, after: 1d, times: 3}]}]"
@@ -32,57 +29,37 @@ def fill(journal: Journal, count: int) -> None:
     journal.add(entries)
 
 
-def measure(label: str, work: Callable[[], object], repeats: int, pause: float = 0) -> None:
-    """The CPU time is that of the command with its workers, and leaves out the daemons."""
-    seconds, before = [], resource.getrusage(resource.RUSAGE_CHILDREN)
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - started)
-        time.sleep(pause)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / repeats
-    spread = f"{statistics.median(seconds):.3f} s ({min(seconds):.3f} to {max(seconds):.3f})"
-    print(f"{label:36} {spread}" + f"  CPU {cpu:.2f} s" * (cpu > 0), flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--jobs", type=int, default=100_000)
-    parser.add_argument("--entries", type=int, default=1_000_000)
-    parser.add_argument("--repeats", type=int, default=5)
-    options = parser.parse_args()
+def time_all(jobs: int, entries: int, rounds: int) -> dict[str, object]:
     with Pool(config=POOL) as pool:
         healer = Healer(pool, POLICY)
-        held = held_jobs(pool, OUT_OF_MEMORY, options.jobs)
+        queues.fill(pool, jobs, queues.MEMORY_EXCEEDED)
         idle = pool.submit("executable = /bin/true\nrequest_memory = 99999\nqueue")
-        fill(Journal(healer.state), options.entries)
-        print(f"{options.jobs:,} held jobs, {options.entries:,} journal entries; median (range)", flush=True)
-
-        def run(words: str) -> None:
-            healer.run(*words.split()).check_returncode()
-
-        def wait_for_cycles(count: int) -> None:
-            wait_for(lambda: healer.metric("healer_cycle_duration_seconds_count") >= count, "a cycle", timeout=600)
-
-        with healer.service("--interval", "1h"):
-            wait_for_cycles(1)
-            measure("scrape", partial(healer.get, "/metrics"), 50)
+        fill(Journal(healer.state), entries)
+        commands = {
+            "explain a held job": f"explain {idle - 1}.99",
+            "explain a cluster": f"explain {idle - 1}",
+            "explain an idle job": f"explain {idle}",
+        } | {
+            words: words
             for words in (
-                *(
-                    "--help",
-                    "explain --help",
-                    f"explain {held}.{options.jobs - 1}",
-                    f"explain {held}",
-                    f"explain {idle}",
-                ),
-                *("status", "history", "history --job 1500", "history --owner nobody", "history --by-rule"),
-            ):
-                measure(words, partial(run, words), options.repeats)
+                *("--help", "status", "history", "history --job 1005", "history --owner nobody", "history --by-rule"),
+                *("plan", "retry --cause memory --dry-run", "doctor", "check"),
+            )
+        }
+        scrape = partial(healer.get, "/metrics")
+        with healer.service("--interval", "1h"):
+            wait_for(lambda: healer.cycles, "the first cycle")
+            times = {"scrape": [measure.timed(scrape) for _ in range(50)]}
+            for name, words in commands.items():
+                times[name] = [measure.seconds([COMMAND, *words.split()], healer.env) for _ in range(rounds)]
         with healer.service("--interval", "0.05"):  # one cycle follows another
-            wait_for_cycles(1)
-            measure("scrape during cycles", partial(healer.get, "/metrics"), 100, pause=0.05)
+            wait_for(lambda: healer.cycles, "the first cycle")
+            times["scrape during cycles"] = []
+            for _ in range(200):
+                times["scrape during cycles"].append(measure.timed(scrape))
+                time.sleep(0.05)
+    return {"jobs": jobs, "entries": entries, "seconds": {name: measure.spread(each) for name, each in times.items()}}
 
 
-if __name__ == "__main__":
-    main()
+def run(rounds: int = 5) -> dict[str, object]:
+    return {"small": time_all(100, 1000, rounds), "large": time_all(100_000, 1_000_000, rounds)}

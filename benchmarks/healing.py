@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import signal
-import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -92,7 +90,7 @@ SCENARIOS = {"outage": (mix.outage, outage_targets), "mix": (mix.mix, mix_target
 
 
 def run(
-    seeds: Sequence[int] = (1,),
+    seeds: Sequence[int] = (1, 2, 3),
     scenarios: Sequence[str] = tuple(SCENARIOS),
     at_once: int = len(CONTENDERS),
     logs: Path | None = None,
@@ -116,8 +114,3 @@ def run(
 
     rounds = {name: [round_of(name, seed) for seed in seeds] for name in scenarios}
     return {"speedup": 60 / MINUTE, "max_wait_seconds": max_wait(), **rounds}
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    print(json.dumps(run([int(seed) for seed in sys.argv[1:]] or [1]), indent=2))

@@ -1,15 +1,11 @@
 """Release a whole queue of held jobs: healer against a cron script and against the floor."""
 
-import json
-import subprocess
 import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks import measure
+from benchmarks import measure, queues
 from sandbox.healer import COMMAND, Healer
-from sandbox.pool import Pool
 
 POLICY = """
 version: 1
@@ -19,46 +15,31 @@ rules:
   - {name: transfers, when: {cause: transfer-transient}, steps: [{action: release}]}
   - {name: memory, when: {cause: memory}, steps: [{action: release, raise: {memory: {factor: 2, max: 64GB}}}]}
 """
-PEER = [sys.executable, str(Path(__file__).with_name("bulk_peer.py"))]
-CRON_SAMPLE = 5000
-
-
-def healer(pool: Pool) -> float:
-    took = measure.seconds([COMMAND, "run", "--once"], Healer(pool, POLICY).env)
-    if pool.jobs("JobStatus == 5", "ProcId"):
-        raise RuntimeError("healer left jobs held")
-    return took
-
-
-def floor(pool: Pool) -> float:
-    return measure.seconds([*PEER, "floor"], pool.env | pool.token_env())
-
-
-def cron(pool: Pool) -> float:
-    env, started = pool.env | pool.token_env(), time.perf_counter()
-    rest = subprocess.run([*PEER, "cron", str(CRON_SAMPLE)], env=env, check=True, capture_output=True).stdout
-    return time.perf_counter() - started + float(rest)
+BULK_PEER = Path(__file__).with_name("bulk_peer.py")
+CONTENDERS: dict[str, measure.Command] = {
+    "healer": [COMMAND, "run", "--once"],
+    "floor": [sys.executable, BULK_PEER, "floor"],
+    "cron": [sys.executable, BULK_PEER, "cron"],
+}
 
 
 def compare(jobs: int, description: str, rounds: int) -> dict[str, object]:
+    """The contenders take turns, each on a new schedd. The cron script takes minutes, so it has only one turn."""
     times = defaultdict(list)
-    with measure.saved_queue(jobs, measure.HELD + description) as queue:
-        for _ in range(rounds):
-            for contender in (healer, floor, cron):
-                with measure.pool_with(queue) as pool:
-                    times[contender.__name__].append(contender(pool))
-        with measure.pool_with(queue) as pool:
-            peak = measure.peak_megabytes([COMMAND, "run", "--once"], Healer(pool, POLICY).env)
-    return {"seconds": {name: measure.spread(each) for name, each in times.items()}, "healer_peak_mb": round(peak)}
+    with queues.saved_queue(jobs, description) as queue:
+        for name in ["healer", "floor"] * rounds + ["cron"]:
+            with queues.pool_with(queue) as pool:
+                times[name].append(measure.seconds(CONTENDERS[name], Healer(pool, POLICY).env))
+                if pool.count("JobStatus == 5"):
+                    raise RuntimeError(f"{name} left jobs held")
+        with queues.pool_with(queue) as pool:
+            peak = measure.peak_megabytes(CONTENDERS["healer"], Healer(pool, POLICY).env)
+    return {"seconds": {name: measure.spread(each) for name, each in times.items()}, "healer_peak_mb": peak}
 
 
 def run(jobs: int = 100_000, rounds: int = 3) -> dict[str, object]:
     return {
         "jobs": jobs,
-        "release": compare(jobs, measure.DOWNLOAD_FAILED, rounds),
-        "raise": compare(jobs, measure.MEMORY_EXCEEDED, rounds),
+        "unchanged": compare(jobs, queues.DOWNLOAD_FAILED, rounds),
+        "raised": compare(jobs, queues.MEMORY_EXCEEDED, rounds),
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(run(), indent=2))

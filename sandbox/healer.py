@@ -90,6 +90,11 @@ class Healer:
         )
         return sum(each.value for each in samples if each.name == name and labels.items() <= each.labels.items())
 
-    def wait_cycles(self, count: int = 2) -> None:
-        goal = self.metric("healer_cycle_duration_seconds_count") + count
-        wait_for(lambda: self.metric("healer_cycle_duration_seconds_count") >= goal, f"{count} more cycles")
+    @property
+    def cycles(self) -> int:
+        """How many have ended, on all schedds together."""
+        return int(self.metric("healer_cycle_duration_seconds_count"))
+
+    def wait_cycles(self, count: int = 2, timeout: float = 90) -> None:
+        goal = self.cycles + count
+        wait_for(lambda: self.cycles >= goal, f"{count} more cycles", timeout)

@@ -190,6 +190,9 @@ class Pool:
     def jobs(self, constraint: str = "true", *attributes: str) -> list[dict[str, Any]]:
         return self._ads("condor_q", "-allusers", constraint=constraint, attributes=attributes)
 
+    def count(self, constraint: str = "true") -> int:
+        return len(self.run("condor_q", "-allusers", "-constraint", constraint, "-af", "ProcId").split())
+
     def history(self, constraint: str = "true", *attributes: str) -> list[dict[str, Any]]:
         return self._ads("condor_history", constraint=constraint, attributes=attributes)
 
