@@ -18,3 +18,5 @@ def main() -> None:
         sys.exit("\n".join(f"healer: {printable(line)}" for line in str(error).split("\n")))
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        gc.freeze()  # or Python would search all its objects for garbage several times as it ends
