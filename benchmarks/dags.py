@@ -10,12 +10,14 @@ from sandbox.pool import Pool, wait_for
 
 CONFIG = f"""{queues.QUEUE_ONLY}
 SCHEDD_INTERVAL = 300
+SCHEDD_INTERVAL_TIMESLICE = 0.9
 START_SCHEDULER_UNIVERSE = true
 MAX_RUNNING_SCHEDULER_JOBS_PER_OWNER = 100000
 DAGMAN_USER_LOG_SCAN_INTERVAL = 3600
 DAGMAN_QUEUE_UPDATE_INTERVAL = 3600
 """
 HISTORY = 30_000  # jobs, which fill the history file and both of its rotations
+AT_ONCE = 50  # DAGs. A schedd that is starting a thousand answers nobody.
 ONE_IN = 10  # of the DAGs has a node that cannot be submitted
 
 
@@ -23,6 +25,12 @@ def submit(pool: Pool, fails: bool, waits: bool = True) -> int:
     """With no slots in the pool, a node that is submitted keeps its DAG running."""
     nodes = "JOB Waits node.sub\n" * waits + "JOB Fails missing.sub\n" * fails
     return pool.submit_dag(pool.workdir({"a.dag": nodes, "node.sub": "executable = /bin/true\nqueue\n"}), "a.dag")
+
+
+def start_some(pool: Pool) -> None:
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda number: submit(pool, fails=number % ONE_IN == 0), range(AT_ONCE)))
+    wait_for(lambda: pool.count("DAGManJobId > 0") == pool.count("JobUniverse == 7"), "the nodes")
 
 
 def quiet_cycles(pool: Pool, dags: int) -> dict[str, object]:
@@ -55,9 +63,8 @@ def run(sizes: tuple[int, ...] = (0, 200, 2000)) -> dict[str, object]:
         wait_for(lambda: not pool.count(), "the history to fill", timeout=600)
         figures = []
         for first, size in zip((0, *sizes), sizes, strict=False):
-            with ThreadPoolExecutor(2) as threads:
-                list(threads.map(lambda number: submit(pool, fails=number % ONE_IN == 0), range(first, size)))
-            wait_for(lambda: pool.count("DAGManJobId > 0") == pool.count("JobUniverse == 7"), "the nodes", timeout=600)
+            for _ in range(first, size, AT_ONCE):
+                start_some(pool)
             queues.settle(pool)
             figures.append(quiet_cycles(pool, size))
         return {"quiet_cycles": figures, "cycles_until_a_failure_shows": cycles_until_seen(pool)}

@@ -40,7 +40,8 @@ def settings_page() -> list[str]:
     return [
         "# Settings",
         "A flag, which goes after the command, beats a variable, which beats a line of the env file. That file is "
-        f"`{SYSTEM_ENV_FILE}`, unless `--env-file` or `HEALER_ENV_FILE` names another.",
+        f"`{SYSTEM_ENV_FILE}`, unless `--env-file` or `HEALER_ENV_FILE` names another. It may also set "
+        "`CONDOR_CONFIG` and `_CONDOR_*` variables, which every command passes on to HTCondor.",
         _table(("Flag", "Variable", "Default", "Meaning"), rows),
     ]
 
