@@ -14,7 +14,7 @@ from sandbox.pool import Pool
 Ads = list[dict[str, Any]]
 
 ATTRIBUTES = (
-    *("Task", "ClusterId", "ProcId", "JobStatus", "ExitCode", "CompletionDate", "NumShadowStarts"),
+    *("Task", "ClusterId", "ProcId", "JobStatus", "ExitCode", "EnteredCurrentStatus", "NumShadowStarts"),
     *("NumHolds", "LastHoldReasonCode", "Healer"),
 )
 RELEASE_EVENT = re.compile(r"^013 \((\d+)\.(\d+)\.\d+\) (\S+ \S+)", re.MULTILINE)
@@ -30,7 +30,8 @@ def jobs_by_task(pool: Pool) -> dict[str, Ads]:
 
 
 def completed_at(ads: Ads) -> int | None:
-    return next((ad["CompletionDate"] for ad in ads if (ad["JobStatus"], ad.get("ExitCode")) == (COMPLETED, 0)), None)
+    succeeded = (ad for ad in ads if (ad["JobStatus"], ad.get("ExitCode")) == (COMPLETED, 0))
+    return next((ad["EnteredCurrentStatus"] for ad in succeeded), None)  # CompletionDate is set a little later
 
 
 def removals(ads: Ads) -> int:
