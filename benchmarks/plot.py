@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean
+from statistics import median
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -20,8 +20,9 @@ LABELS = {
 }
 
 
-def averages(rounds: list[Results], measure: str) -> dict[str, float]:
-    return {name: mean(each["contenders"][name][measure] for each in rounds) for name in rounds[0]["contenders"]}
+def wasted_starts(rounds: list[Results]) -> dict[str, float]:
+    names = rounds[0]["contenders"]
+    return {name: median(each["contenders"][name]["wasted_starts"] for each in rounds) for name in names}
 
 
 def medians(figures: Results) -> dict[str, float]:
@@ -30,8 +31,8 @@ def medians(figures: Results) -> dict[str, float]:
 
 def panels(results: Results) -> Iterator[Panel]:
     if healing := results.get("healing"):
-        yield "Outage, 80 jobs: wasted starts", averages(healing["outage"], "wasted_starts")
-        yield "Mix of faults, 100 jobs: wasted starts", averages(healing["mix"], "wasted_starts")
+        yield "Outage, 80 jobs: wasted starts", wasted_starts(healing["outage"])
+        yield "Mix of faults, 100 jobs: wasted starts", wasted_starts(healing["mix"])
     if release := results.get("release"):
         yield f"Releasing {release['jobs']:,} jobs: seconds", medians(release["unchanged"])
     if idle := results.get("idle"):
