@@ -18,7 +18,7 @@ def check(
     policy: options.Policy = None,
     env_file: options.EnvFile = None,
 ) -> None:
-    """Validate a policy, warn of what it cannot mean, and run its tests.
+    """Validate a policy, warn of dead rules, and run its tests.
 
     Exits with 1 for a mistake or a failed test. No daemon is contacted.
 

@@ -90,24 +90,23 @@ def evaluate(text: str, ad: classad.ClassAd) -> bool | int | float | str | None:
 
 def check_cost(text: str, *ads: classad.ClassAd) -> None:
     """Raise UnsafeExpressionError unless `text` is quick to evaluate with its names looked up in these ads."""
-    lengths: dict[str, int] = {}
+    _expanded_length(text, ads, {}, 0)
 
-    def expanded(expression: str, depth: int) -> int:
-        if depth > MAX_REFERENCE_DEPTH:
-            raise UnsafeExpressionError("an expression is circular or nested too deeply")
-        total = len(expression)
-        for name in names_in(expression) if total <= MAX_EXPANDED_LENGTH else ():
-            if name not in lengths:
-                found = [text_of(ad.lookup(name)) for ad in ads if name in ad]
-                if any(_UNBOUNDED.search(definition) for definition in found):
-                    raise UnsafeExpressionError("an expression calls eval")
-                lengths[name] = sum(expanded(definition, depth + 1) for definition in found)
-            total += lengths[name]
-        if total > MAX_EXPANDED_LENGTH:
-            raise UnsafeExpressionError("an expression is too large")
-        return total
 
-    expanded(text, 0)
+def _expanded_length(text: str, ads: tuple[classad.ClassAd, ...], lengths: dict[str, int], depth: int) -> int:
+    if depth > MAX_REFERENCE_DEPTH:
+        raise UnsafeExpressionError("an expression is circular or nested too deeply")
+    total = len(text)
+    for name in names_in(text) if total <= MAX_EXPANDED_LENGTH else ():
+        if name not in lengths:
+            found = [text_of(ad.lookup(name)) for ad in ads if name in ad]
+            if any(_UNBOUNDED.search(definition) for definition in found):
+                raise UnsafeExpressionError("an expression calls eval")
+            lengths[name] = sum(_expanded_length(definition, ads, lengths, depth + 1) for definition in found)
+        total += lengths[name]
+    if total > MAX_EXPANDED_LENGTH:
+        raise UnsafeExpressionError("an expression is too large")
+    return total
 
 
 def _text(render: Callable[[], str]) -> str:

@@ -52,5 +52,5 @@ class DagReader:
             self._worker = None
 
     def _started(self) -> Worker:
-        self._worker = self._worker or Worker("reading DAG files", DEADLINE)
+        self._worker = self._worker or Worker("reading DAG files", DEADLINE, remembers=True)
         return self._worker

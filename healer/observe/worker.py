@@ -21,15 +21,18 @@ from healer.errors import HealerError
 P = ParamSpec("P")
 T = TypeVar("T")
 
+CALLS_PER_PROCESS = 1000  # then a new one takes over, since the bindings leak a little with every query
+
 
 class Worker:
     """Runs module-level functions one at a time. One that passes the deadline is killed, with its process."""
 
-    def __init__(self, purpose: str, deadline: float, processes: int = 1) -> None:
-        """The processes start with the first call."""
+    def __init__(self, purpose: str, deadline: float, processes: int = 1, remembers: bool = False) -> None:
+        """The processes start with the first call. One that `remembers` things between calls is never renewed."""
         self._purpose = purpose
         self._deadline = deadline
         self._processes = processes
+        self._calls = 0 if remembers else CALLS_PER_PROCESS
         self._pool: pebble.ProcessPool | None = None
         self._is_stopped = False
         self._futures: WeakSet[Future[Any]] = WeakSet()
@@ -47,7 +50,7 @@ class Worker:
             if self._pool and not self._pool.active:  # the kernel may end even an idle process, when memory is short
                 self._discard()
             context = multiprocessing.get_context("spawn")
-            pool = self._pool or pebble.ProcessPool(self._processes, initializer=_tie_to_parent, context=context)
+            pool = self._pool or pebble.ProcessPool(self._processes, self._calls, _tie_to_parent, context=context)
             future = pool.schedule(function, list(args), kwargs, timeout=self._deadline)
             self._pool = pool
         except OSError as error:
