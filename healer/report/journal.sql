@@ -22,6 +22,9 @@ CREATE TABLE IF NOT EXISTS actions (
 );
 CREATE INDEX IF NOT EXISTS actions_by_job ON actions (cluster, proc);
 CREATE INDEX IF NOT EXISTS actions_by_time ON actions (at);
+-- For `history --by-rule`, whose query must repeat this condition.
+CREATE INDEX IF NOT EXISTS actions_by_rule ON actions (rule, outcome)
+    WHERE result = 'ok' AND batch IS NOT NULL AND action != 'inherit';
 
 CREATE TABLE IF NOT EXISTS pauses (
     began INTEGER NOT NULL, ends INTEGER, schedd TEXT, rule TEXT, owner TEXT, reason TEXT NOT NULL, author TEXT NOT NULL
