@@ -144,8 +144,18 @@ def strand_a_job(pool: Pool, extra: str = "") -> int:
     """Leave a job idle beside a free slot that matches it, and return its cluster."""
     wait_for(lambda: pool.run("condor_status", "-af", "Name"), "the slot")
     cluster = pool.submit(f"executable = /bin/true\n+Late = true\n{extra}\nqueue")
-    wait_for(lambda: pool.jobs(f"ClusterId == {cluster} && LastRejMatchTime > 0"), "the negotiator to turn it down")
-    time.sleep(4)  # for any cycle that the submission has asked for
+
+    def is_turned_down() -> bool:
+        time.sleep(3)
+        if pool.jobs(f"ClusterId == {cluster} && LastRejMatchTime > 0"):
+            return True
+        # On 25.x a submission does not always start a cycle, but a release does.
+        pool.run("condor_hold", str(cluster), user=OWNER)
+        pool.run("condor_release", str(cluster), user=OWNER)
+        return False
+
+    wait_for(is_turned_down, "the negotiator to turn it down")
+    time.sleep(4)  # for any cycle that is still to come
     with pool.config_file.open("a") as config:
         config.write("START = true\n")
     pool.run("condor_reconfig", "-daemon", "startd")
