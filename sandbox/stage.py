@@ -145,7 +145,7 @@ def strand_a_job(pool: Pool, extra: str = "") -> int:
     wait_for(lambda: pool.run("condor_status", "-af", "Name"), "the slot")
     cluster = pool.submit(f"executable = /bin/true\n+Late = true\n{extra}\nqueue")
 
-    def is_turned_down() -> bool:
+    def try_for_a_refusal() -> bool:
         time.sleep(3)
         if pool.jobs(f"ClusterId == {cluster} && LastRejMatchTime > 0"):
             return True
@@ -154,7 +154,7 @@ def strand_a_job(pool: Pool, extra: str = "") -> int:
         pool.run("condor_release", str(cluster), user=OWNER)
         return False
 
-    wait_for(is_turned_down, "the negotiator to turn it down")
+    wait_for(try_for_a_refusal, "the negotiator to turn it down")
     time.sleep(4)  # for any cycle that is still to come
     with pool.config_file.open("a") as config:
         config.write("START = true\n")

@@ -88,22 +88,22 @@ def evaluate(text: str, ad: classad.ClassAd) -> bool | int | float | str | None:
     return value if type(value) in (bool, int, float, str) else None
 
 
-def check_cost(text: str, *ads: classad.ClassAd) -> None:
-    """Raise UnsafeExpressionError unless `text` is quick to evaluate with its names looked up in these ads."""
-    _expanded_length(text, ads, {}, 0)
+def check_cost(text: str, ad: classad.ClassAd) -> None:
+    """Raise UnsafeExpressionError unless `text` is quick to evaluate with its names looked up in this ad."""
+    _expanded_length(text, ad, {}, 0)
 
 
-def _expanded_length(text: str, ads: tuple[classad.ClassAd, ...], lengths: dict[str, int], depth: int) -> int:
+def _expanded_length(text: str, ad: classad.ClassAd, lengths: dict[str, int], depth: int) -> int:
     if depth > MAX_REFERENCE_DEPTH:
         raise UnsafeExpressionError("an expression is circular or nested too deeply")
     total = len(text)
     for name in names_in(text) if total <= MAX_EXPANDED_LENGTH else ():
-        if name not in lengths:
-            found = [text_of(ad.lookup(name)) for ad in ads if name in ad]
-            if any(_UNBOUNDED.search(definition) for definition in found):
+        if name not in lengths and name in ad:
+            definition = text_of(ad.lookup(name))
+            if _UNBOUNDED.search(definition):
                 raise UnsafeExpressionError("an expression calls eval")
-            lengths[name] = sum(_expanded_length(definition, ads, lengths, depth + 1) for definition in found)
-        total += lengths[name]
+            lengths[name] = _expanded_length(definition, ad, lengths, depth + 1)
+        total += lengths.get(name, 0)
     if total > MAX_EXPANDED_LENGTH:
         raise UnsafeExpressionError("an expression is too large")
     return total

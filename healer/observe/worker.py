@@ -32,7 +32,7 @@ class Worker:
         self._purpose = purpose
         self._deadline = deadline
         self._processes = processes
-        self._calls = 0 if remembers else CALLS_PER_PROCESS
+        self._max_calls = 0 if remembers else CALLS_PER_PROCESS
         self._pool: pebble.ProcessPool | None = None
         self._is_stopped = False
         self._futures: WeakSet[Future[Any]] = WeakSet()
@@ -50,7 +50,7 @@ class Worker:
             if self._pool and not self._pool.active:  # the kernel may end even an idle process, when memory is short
                 self._discard()
             context = multiprocessing.get_context("spawn")
-            pool = self._pool or pebble.ProcessPool(self._processes, self._calls, _tie_to_parent, context=context)
+            pool = self._pool or pebble.ProcessPool(self._processes, self._max_calls, _tie_to_parent, context=context)
             future = pool.schedule(function, list(args), kwargs, timeout=self._deadline)
             self._pool = pool
         except OSError as error:
